@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Installs the system packages that `build` or the full `tests` need, if any is missing. It says so first.
+set -euo pipefail
+exec >&2
+
+has() { command -v "$1" >/dev/null; }
+
+case "$(uname -s)" in
+  Linux) ;;
+  Darwin)
+    xcode-select -p >/dev/null 2>&1 && exit 0
+    echo "Hearth needs Apple's command line tools. Finish the installer that opens, then run make again."
+    xcode-select --install
+    exit 1 ;;
+  *) exit 0 ;; # Windows needs no C compiler, and brings its own web view.
+esac
+
+case "${1:-}" in
+  build)
+    has cc && has pkg-config && pkg-config --exists gtk+-3.0 webkit2gtk-4.1 && exit 0
+    purpose="to build its window"
+    apt="build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
+    dnf="gcc pkgconf-pkg-config gtk3-devel webkit2gtk4.1-devel"
+    pacman="base-devel gtk3 webkit2gtk-4.1"
+    zypper="gcc pkg-config gtk3-devel webkit2gtk3-devel" ;;
+  tests)
+    has Xvfb && has xdotool && has dbus-daemon && has gnome-keyring-daemon && has fc-list && exit 0
+    purpose="to test its window and its use of the keyring"
+    apt="xvfb xdotool dbus gnome-keyring fontconfig"
+    dnf="xorg-x11-server-Xvfb xdotool dbus-daemon gnome-keyring fontconfig"
+    pacman="xorg-server-xvfb xdotool dbus gnome-keyring fontconfig"
+    zypper="xorg-x11-server-Xvfb xdotool dbus-1 gnome-keyring fontconfig" ;;
+  *) echo "usage: $0 build|tests"; exit 2 ;;
+esac
+
+if has apt-get; then install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt"
+elif has dnf; then install="dnf install -y $dnf"
+elif has pacman; then install="pacman -S --needed --noconfirm $pacman"
+elif has zypper; then install="zypper --non-interactive install $zypper"
+else
+  echo "Hearth needs system packages $purpose, and knows only apt, dnf, pacman and zypper."
+  echo "Install this system's equivalents of: $apt"
+  exit 1
+fi
+
+echo "Hearth needs system packages $purpose. This is the only step that needs administrator rights (sudo):"
+echo "    $install"
+if [ "$(id -u)" = 0 ]; then sh -c "$install"
+elif has sudo; then sudo sh -c "$install"
+else
+  echo "There is no sudo here. Run that command as root, then run make again."
+  exit 1
+fi
