@@ -1,0 +1,2 @@
+// Package extract turns a file into pages of plain text, and pages into passages.
+package extract
