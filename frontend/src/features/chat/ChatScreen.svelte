@@ -1,0 +1,2 @@
+<!-- The conversation. -->
+<script lang="ts"></script>

@@ -1,0 +1,2 @@
+<!-- In the sidebar footer: the progress of indexing. -->
+<script lang="ts"></script>

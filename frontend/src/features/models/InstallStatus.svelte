@@ -1,0 +1,2 @@
+<!-- In the sidebar footer: the progress of a download. -->
+<script lang="ts"></script>

@@ -1,0 +1,5 @@
+<script lang="ts">
+  import { Page } from '$lib/ui';
+</script>
+
+<Page title="Models" />
