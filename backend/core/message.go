@@ -74,3 +74,21 @@ type Usage struct {
 	// Window is the model's context size.
 	Window int `json:"window"`
 }
+
+// SourcesOf gives the sources that entries hold, each once, in the order in which they first appear.
+func SourcesOf(entries []Entry) []Source {
+	sources := []Source{}
+	seen := map[int]bool{}
+	for _, entry := range entries {
+		if entry.Message.Outcome == nil {
+			continue
+		}
+		for _, source := range entry.Message.Outcome.Result.Sources {
+			if !seen[source.Number] {
+				seen[source.Number] = true
+				sources = append(sources, source)
+			}
+		}
+	}
+	return sources
+}

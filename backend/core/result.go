@@ -1,5 +1,7 @@
 package core
 
+import "fmt"
+
 // Risk is one kind of harm that an action could do.
 type Risk string
 
@@ -48,6 +50,14 @@ type Source struct {
 	Page  int    `json:"page"`
 	Paged bool   `json:"paged"`
 	Text  string `json:"text"`
+}
+
+// Place names the source's file and, where it has pages, its page.
+func (s Source) Place() string {
+	if s.Paged {
+		return fmt.Sprintf("%s, page %d", s.Path, s.Page)
+	}
+	return s.Path
 }
 
 // CallStatus is the state of a tool card.
