@@ -12,11 +12,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// sampleBytes is how much of a file's start decides its kind and its encoding.
-const sampleBytes = 8 << 10
+const (
+	// sampleBytes is how much of a file's start decides its kind and its encoding.
+	sampleBytes = 8 << 10
+	// padding may follow a text: some programs fill a file up with zeros, and DOS ended one with Ctrl-Z.
+	padding = "\x00\x1a"
+)
 
-// DecodeText gives the text of a file's bytes, in NFC with "\n" for line ends, or false where they are binary.
-// It reads UTF-8, UTF-16 with or without a mark, UTF-32 with one, and Windows-1252.
+// DecodeText gives the text of a file's bytes, in NFC with "\n" for line ends, or false where they are binary or in
+// an encoding other than UTF-8, UTF-16 with or without a mark, UTF-32 with one, and Windows-1252.
 func DecodeText(data []byte) (text string, isText bool) {
 	if wide := wideEncoding(data); wide != nil {
 		decoded, err := wide.NewDecoder().Bytes(data)
@@ -25,13 +29,15 @@ func DecodeText(data []byte) (text string, isText bool) {
 		}
 		data = decoded
 	}
-	// Some programs pad a file with zeros, and DOS ended one with Ctrl-Z.
-	data = bytes.TrimRight(data, "\x00\x1a")
+	data = bytes.TrimRight(data, padding)
 	if isBinary(data) {
 		return "", false
 	}
+	if text, isText = decodeNarrow(data); !isText {
+		return "", false
+	}
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n\n",
-		"\ufeff", "", "\x00", "").Replace(decodeNarrow(data))
+		"\ufeff", "", "\x00", "").Replace(text)
 	return norm.NFC.String(text), true
 }
 
@@ -78,9 +84,9 @@ func isBinary(data []byte) bool {
 }
 
 // decodeNarrow reads UTF-8, and as Windows-1252 whatever is not, since files that were added to often mix the two.
-func decodeNarrow(data []byte) string {
+func decodeNarrow(data []byte) (string, bool) {
 	if utf8.Valid(data) {
-		return string(data)
+		return string(data), true
 	}
 	var sequences, strays int
 	for rest := data; len(rest) > 0; {
@@ -94,6 +100,9 @@ func decodeNarrow(data []byte) string {
 	}
 	// A few sequences among many strays are chance: "ß“" in Windows-1252 is also valid UTF-8.
 	mixed := sequences*4 >= strays
+	if !mixed && isOtherScript(data) {
+		return "", false
+	}
 	var text strings.Builder
 	text.Grow(len(data) + strays*2)
 	for len(data) > 0 {
@@ -104,5 +113,25 @@ func decodeNarrow(data []byte) string {
 		text.WriteRune(r)
 		data = data[size:]
 	}
-	return text.String()
+	return text.String(), true
+}
+
+// isOtherScript spots Cyrillic, Greek or East Asian code pages by their whole words of bytes outside ASCII.
+// In Western languages such bytes come in ones and twos.
+func isOtherScript(data []byte) bool {
+	var high, inWords, run int
+	for i, b := range data {
+		if b < utf8.RuneSelf {
+			run = 0
+			continue
+		}
+		high++
+		// A row of one sign, such as dashes, is no word.
+		if run == 0 || data[i-1] != b {
+			if run++; run >= 3 {
+				inWords++
+			}
+		}
+	}
+	return inWords >= 8 && inWords*3 > high
 }

@@ -1,0 +1,3 @@
+package onnx
+
+const libraryName = "libonnxruntime.dylib"
