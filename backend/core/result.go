@@ -30,6 +30,8 @@ type Result struct {
 	Sources []Source `json:"sources,omitempty"`
 	// Files are the paths that the action read or made, shown with Open and Show in folder.
 	Files []string `json:"files,omitempty"`
+	// Tools names tools that the model may use from here on.
+	Tools []string `json:"tools,omitempty"`
 	// Untrusted marks content that someone other than the user may have written.
 	Untrusted bool `json:"untrusted,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -21,6 +22,8 @@ type Spec struct {
 	Core bool
 	// Unavailable, where set, says why the tool cannot work at present, or gives "".
 	Unavailable func() string
+	// Job, where set, is shared by tools that do the same thing. Only the first available one is offered.
+	Job string
 }
 
 // Env is where a call is made.
@@ -29,6 +32,10 @@ type Env struct {
 	Conversation string
 	// Workspace is the absolute folder where relative paths start.
 	Workspace string
+	// ToolsOff names the categories that are switched off here.
+	ToolsOff []string
+	// Room is how many tokens of result the model can take. The loop stores and cuts a longer one.
+	Room int
 }
 
 // Action is a call that is resolved but has not run. What the guard judges and the card shows is what runs.
@@ -41,6 +48,8 @@ type Action struct {
 	// Paths are the files that Run opens: absolute, with links resolved. Data that Hearth itself holds has none.
 	Paths   []string
 	Preview *core.View
+	// Routine marks a small change to Hearth's own data that the user sees and can take back, such as a memory.
+	Routine bool
 	// Run is for the guard alone to call.
 	Run func(context.Context) (core.Result, error)
 }
@@ -48,8 +57,9 @@ type Action struct {
 // Tool is a typed Go function that the model can call.
 type Tool struct {
 	Spec
-	Schema  *jsonschema.Schema
-	prepare func(context.Context, Env, json.RawMessage) (Action, error)
+	Schema   *jsonschema.Schema
+	resolved func() (*jsonschema.Resolved, error)
+	prepare  func(context.Context, Env, json.RawMessage) (Action, error)
 }
 
 // New makes a tool whose schema comes from the struct In. A `jsonschema` tag describes a field, and `omitempty`
@@ -59,7 +69,8 @@ func New[In any](spec Spec, prepare func(context.Context, Env, In) (Action, erro
 	if err != nil {
 		panic(fmt.Sprintf("tool %s: its input has no JSON schema: %v", spec.Name, err))
 	}
-	return &Tool{Spec: spec, Schema: schema, prepare: func(ctx context.Context, env Env, arguments json.RawMessage) (Action, error) {
+	resolved := sync.OnceValues(func() (*jsonschema.Resolved, error) { return schema.Resolve(nil) })
+	return &Tool{Spec: spec, Schema: schema, resolved: resolved, prepare: func(ctx context.Context, env Env, arguments json.RawMessage) (Action, error) {
 		var input In
 		if err := json.Unmarshal(arguments, &input); err != nil {
 			return Action{}, core.Fail(core.CodeInvalid, "The arguments of %s are wrong: %v.", spec.Name, err)
@@ -70,5 +81,12 @@ func New[In any](spec Spec, prepare func(context.Context, Env, In) (Action, erro
 
 // Prepare checks the arguments, a JSON object, against the schema and resolves the call.
 func (t *Tool) Prepare(ctx context.Context, env Env, arguments string) (Action, error) {
-	return t.prepare(ctx, env, json.RawMessage(arguments))
+	checked, err := t.checked(arguments)
+	if err != nil {
+		return Action{}, err
+	}
+	return t.prepare(ctx, env, checked)
 }
+
+// OnlyReads reports whether reading is the action's one risk.
+func (a Action) OnlyReads() bool { return len(a.Risks) == 1 && a.Risks[0] == core.RiskRead }

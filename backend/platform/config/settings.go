@@ -12,6 +12,7 @@ type Settings struct {
 	Chat       Chat       `json:"chat"`
 	Engine     Engine     `json:"engine"`
 	Setup      Setup      `json:"setup"`
+	Tools      Tools      `json:"tools"`
 	// Providers are the model servers that the user added. Their keys are in the keyring.
 	Providers []Provider `json:"providers"`
 }
@@ -42,6 +43,12 @@ type Engine struct {
 	Context int `json:"context"`
 	// ReleasesURL replaces the address of llama.cpp's releases with a mirror's.
 	ReleasesURL string `json:"releases_url"`
+}
+
+// Tools limits what the model can do.
+type Tools struct {
+	// Off names the categories that are switched off everywhere.
+	Off []string `json:"off"`
 }
 
 // Setup steers the first run.
@@ -93,6 +100,7 @@ func defaults() Settings {
 			{Name: "Lemonade", URL: "http://127.0.0.1:13305/api/v1"},
 			{Name: "Lemonade", URL: "http://127.0.0.1:8000/api/v1"},
 		}},
+		Tools:     Tools{Off: []string{}},
 		Providers: []Provider{},
 	}
 }
