@@ -6,17 +6,29 @@ import (
 	"context"
 	"sync"
 
+	"hearth/backend/ability/files"
+	"hearth/backend/ability/memory"
+	"hearth/backend/agent"
+	"hearth/backend/chat"
+	"hearth/backend/guard"
 	"hearth/backend/platform/config"
 	"hearth/backend/platform/database"
 	"hearth/backend/platform/paths"
+	"hearth/backend/search"
+	"hearth/backend/tool"
 )
 
 // Hearth is one open home.
 type Hearth struct {
 	Feed      *Feed
+	Chats     *Chats
 	Documents *Documents
+	Health    *Health
+	Memories  *Memories
 	Models    *Models
+	Providers *Providers
 	Settings  *Settings
+	Tools     *Tools
 
 	base *base
 	stop context.CancelFunc
@@ -44,7 +56,7 @@ func Open(dirs paths.Dirs) (*Hearth, error) {
 		return nil, err
 	}
 	life, stop := context.WithCancel(context.Background())
-	db, err := database.Open(life, dirs.Home, documentSchemas()...)
+	db, err := database.Open(life, dirs.Home, append(documentSchemas(), chat.Schema(), memory.Schema())...)
 	if err != nil {
 		stop()
 		return nil, err
@@ -53,6 +65,22 @@ func Open(dirs paths.Dirs) (*Hearth, error) {
 	h := &Hearth{Feed: shared.feed, Settings: &Settings{shared}, base: shared, stop: stop}
 	h.Models = newModels(shared, func() { h.Documents.resume() })
 	h.Documents = newDocuments(shared, h.Models.embeddingModel)
+	h.Providers = &Providers{base: shared, models: h.Models, env: ProcessEnvironment()}
+	h.Health = &Health{base: shared, models: h.Models, documents: h.Documents, providers: h.Providers}
+	h.Memories = &Memories{shared, memory.New(db, search.NewRanker(h.Documents.embedder), func() { h.Feed.changed(TopicMemories) })}
+	conversations := chat.NewStore(db)
+
+	registry := &tool.Registry{}
+	registry.Add(h.Documents.tools()...)
+	registry.Add(files.Tools()...)
+	registry.Add(h.Memories.memory.Tools()...)
+	registry.Add(agent.ReadResultTool(conversations.Result))
+
+	h.Tools = &Tools{base: shared, box: agent.NewToolbox(registry, search.NewRanker(h.Documents.embedder)), guard: guard.New(dirs)}
+	h.Chats = &Chats{
+		base: shared, store: conversations, runs: map[string]*run{},
+		providers: h.Providers, documents: h.Documents, tools: h.Tools, memories: h.Memories,
+	}
 	return h, nil
 }
 
@@ -61,7 +89,10 @@ func (h *Hearth) Resume() { h.Documents.resume() }
 
 // Close stops all work and every child process.
 func (h *Hearth) Close() error {
+	// Under this lock, no run is about to start.
+	h.Chats.mu.Lock()
 	h.stop()
+	h.Chats.mu.Unlock()
 	h.base.background.Wait()
 	h.Documents.close()
 	h.Models.close()

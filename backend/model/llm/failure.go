@@ -61,12 +61,12 @@ func (s Server) refused(status int, header http.Header, body []byte) error {
 		return &Error{Problem: core.Fail(core.CodeWrongKey, "%s %s (%d: %s).", s.Name, verdict, status, words).Try("%s", s.KeyRemedy)}
 	case status != http.StatusTooManyRequests && overflowWords.MatchString(said.Message+" "+said.Type):
 		return &Error{
-			Problem: core.Fail(core.CodeTooLarge, "The conversation is too long for the model on %s (%s).", s.Name, words).
+			Problem: core.Fail(core.CodeTooLarge, "%s found the conversation too long for its model (%s).", s.Name, words).
 				Try("Start a new chat, or set the server's true context size in Settings."),
 			Overflow: true, PromptTokens: said.PromptTokens, Window: said.Window,
 		}
 	case noToolsWords.MatchString(said.Message):
-		return &Error{Problem: core.Fail(core.CodeUnsupported, "This model on %s cannot use tools (%s).", s.Name, words).
+		return &Error{Problem: core.Fail(core.CodeUnsupported, "%s cannot use tools with this model (%s).", s.Name, words).
 			Try("Choose a model that can, or switch every capability off in Settings to chat without tools.")}
 	case status == http.StatusNotFound:
 		return &Error{Problem: core.Fail(core.CodeNotFound, "%s does not know that model or address (404: %s).", s.Name, words).
@@ -113,7 +113,7 @@ func (s Server) unreachable(ctx context.Context, err error) error {
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		err = urlErr.Err
 	}
-	return &Error{Passing: true, Problem: core.Fail(core.CodeUnreachable, "Could not reach %s at %s (%s).", s.Name, s.URL, s.quote(err.Error())).
+	return &Error{Passing: true, Problem: core.Fail(core.CodeUnreachable, "%s could not be reached at %s (%s).", s.Name, s.URL, s.quote(err.Error())).
 		Try("Check that the server is running and that its address is right.").Because(err)}
 }
 
@@ -122,7 +122,7 @@ func (s Server) brokeOff(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return s.ended(ctx)
 	}
-	return &Error{Passing: true, Problem: core.Fail(core.CodeServer, "The connection to %s broke off before the answer was complete.", s.Name).
+	return &Error{Passing: true, Problem: core.Fail(core.CodeServer, "%s broke off before the answer was complete.", s.Name).
 		Try("Check that the server is still running, then try again.").Because(cause)}
 }
 
