@@ -30,8 +30,8 @@ type Invocation struct {
 	Env            map[string]string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// CanAsk is true when standard input is a terminal, and CanDraw when standard error is one.
-	CanAsk, CanDraw bool
+	// These say whether standard input, output and error, in that order, are a terminal.
+	CanAsk, CanStream, CanDraw bool
 	// Interrupts receives on each Ctrl-C.
 	Interrupts <-chan struct{}
 }
@@ -71,6 +71,8 @@ func (s *session) root() *cobra.Command {
 	root.SetIn(s.Stdin)
 	root.SetOut(s.Stdout)
 	root.SetErr(s.Stderr)
+	root.AddCommand(s.askCommand(), s.chatCommand(), s.conversationCommand(), s.toolCommand(), s.memoryCommand())
+	root.AddCommand(s.providerCommand(), s.doctorCommand())
 	root.AddCommand(s.documentCommands()...)
 	root.AddCommand(s.modelCommands()...)
 	root.AddCommand(s.configCommand())

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -27,6 +28,8 @@ type session struct {
 	started  bool
 	progress progressLine
 	input    *bufio.Scanner
+	// scanning is set while a read of input is under way.
+	scanning chan bool
 
 	mu sync.Mutex
 	// onInterrupt is what Ctrl-C does: at first, it cancels the command.
@@ -53,6 +56,21 @@ func newSession(ctx context.Context, invocation Invocation, open func() (*servic
 	return s, ctx, cancel
 }
 
+// interruptible gives a context that Ctrl-C ends in place of the whole command's, until restore.
+func (s *session) interruptible(ctx context.Context) (_ context.Context, restore func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before := s.onInterrupt
+	s.onInterrupt = cancel
+	return ctx, func() {
+		cancel()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.onInterrupt = before
+	}
+}
+
 // command makes a command that works on the open home. Its context ends on Ctrl-C.
 func (s *session) command(use, short string, args cobra.PositionalArgs,
 	run func(ctx context.Context, h *service.Hearth, args []string) error,
@@ -62,6 +80,9 @@ func (s *session) command(use, short string, args cobra.PositionalArgs,
 		h, err := s.open()
 		if err != nil {
 			return err
+		}
+		for _, notice := range h.Health.Notices() {
+			s.note("hearth: %v `hearth doctor --dismiss` ends this notice.", &notice)
 		}
 		return run(command.Context(), h, args)
 	}}
@@ -109,14 +130,18 @@ func (t textOnly) Write(p []byte) (int, error) {
 	return len(p), err
 }
 
-// readLine gives the next line of standard input, or io.EOF. After ctx has ended a read, none may follow.
+// readLine gives the next line of standard input, or io.EOF. A read that ctx ends is taken up by the next.
 func (s *session) readLine(ctx context.Context) (string, error) {
-	scanned := make(chan bool, 1)
-	go func() { scanned <- s.input.Scan() }()
+	if s.scanning == nil {
+		scanned := make(chan bool, 1)
+		s.scanning = scanned
+		go func() { scanned <- s.input.Scan() }()
+	}
 	select {
 	case <-ctx.Done():
 		return "", ctx.Err()
-	case ok := <-scanned:
+	case ok := <-s.scanning:
+		s.scanning = nil
 		if ok {
 			return s.input.Text(), nil
 		}
@@ -132,9 +157,28 @@ func (s *session) confirm(ctx context.Context, question string) (bool, error) {
 	s.clearProgress()
 	fmt.Fprintf(s.screen(s.Stderr), "%s [y/N] ", question)
 	answer, err := s.readLine(ctx)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return false, nil
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes", err
+}
+
+// eachQuery answers query, or, where it is "-", each line of standard input as soon as it is read.
+func (s *session) eachQuery(ctx context.Context, query string, answer func(query string) error) error {
+	if query != "-" {
+		return answer(query)
+	}
+	for {
+		line, err := s.readLine(ctx)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = answer(line)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
