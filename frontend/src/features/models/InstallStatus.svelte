@@ -1,2 +1,28 @@
-<!-- In the sidebar footer: the progress of a download. -->
-<script lang="ts"></script>
+<!-- In the sidebar's footer: a download that the screen in view does not show. -->
+<script lang="ts">
+  import { Cancel } from '$go/service/Models';
+  import { nav } from '$lib/navigation.svelte';
+  import { settings } from '$lib/settings';
+  import { Button, ProgressBar } from '$lib/ui';
+  import CircleAlert from '@lucide/svelte/icons/circle-alert';
+  import CirclePause from '@lucide/svelte/icons/circle-pause';
+  import { isOpen, job } from './models';
+
+  const onWelcome = $derived(nav.screen === 'chat' && !nav.conversation && !settings.value?.setup.done);
+  const inView = $derived(onWelcome || (nav.screen === 'settings' && nav.section === 'models'));
+</script>
+
+{#if isOpen(job.value) && !inView}
+  {#if job.value.state === 'running'}
+    <div><ProgressBar compact progress={job.value.progress} oncancel={Cancel} /></div>
+  {:else}
+    {@const stopped = job.value.state === 'cancelled'}
+    <Button variant="ghost" size="small" icon={stopped ? CirclePause : CircleAlert} onclick={() => nav.openSettings('models')}>
+      {stopped ? 'Download stopped' : 'A download needs you'}
+    </Button>
+  {/if}
+{/if}
+
+<style>
+  div { padding: var(--space-2); }
+</style>
