@@ -67,8 +67,8 @@ func bestGap(gaps []gap, start int, ideal float64) int {
 func findGaps(text string) []gap {
 	var gaps []gap
 	var tokens, room, spaces, newlines int
-	var previous rune
-	sentenceEnded := false
+	// stop is the mark that has just ended a sentence, or 0. No space follows a full-width one.
+	var stop rune
 	for at, r := range text {
 		if unicode.IsSpace(r) {
 			if r == '\n' {
@@ -85,17 +85,19 @@ func findGaps(text string) []gap {
 		cost := tokenShare(r)
 		if cost > room {
 			if at > 0 {
-				stopped := sentenceEnded && !unicode.IsLower(r) && (spaces > 0 || (previous >= 0x3000 && !isCloser(r)))
+				stopped := stop != 0 && !unicode.IsLower(r) && (spaces > 0 || (stop >= '。' && !isCloser(r)))
 				gaps = append(gaps, gap{at, gapQuality(spaces, newlines, stopped), tokens})
 			}
 			tokens++
 			room = wholeToken
 		}
 		room -= cost
-		if !isCloser(r) {
-			sentenceEnded = strings.ContainsRune(".!?…。！？؟।", r)
+		if strings.ContainsRune(".!?…。！？؟।", r) {
+			stop = r
+		} else if !isCloser(r) {
+			stop = 0
 		}
-		previous, spaces, newlines = r, 0, 0
+		spaces, newlines = 0, 0
 	}
 	return append(gaps, gap{len(text), atParagraph, tokens})
 }

@@ -100,7 +100,7 @@ func decodeNarrow(data []byte) (string, bool) {
 	}
 	// A few sequences among many strays are chance: "ß“" in Windows-1252 is also valid UTF-8.
 	mixed := sequences*4 >= strays
-	if !mixed && isOtherScript(data) {
+	if strays*4 >= sequences && isOtherScript(data) {
 		return "", false
 	}
 	var text strings.Builder

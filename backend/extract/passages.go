@@ -22,7 +22,7 @@ type Passage struct {
 	Text string
 }
 
-var headingLine = regexp.MustCompile(`\A {0,3}(#{1,6})[ \t]+(.*?)[ \t#]*\s*\z`)
+var headingLine = regexp.MustCompile(`\A {0,3}(#{1,6})[ \t]+(.*?)(?:[ \t]+#+)?\s*\z`)
 
 // parts cuts a long text before a heading or a paragraph where it can. Joined, the parts are the text.
 func parts(text string) []Page {

@@ -75,23 +75,26 @@ func (x *Index) Replace(ctx context.Context, tx *sql.Tx, scope string, owner int
 	if err := tx.QueryRowContext(ctx, `SELECT coalesce(max(id), 0) FROM search_items`).Scan(&lastOld); err != nil {
 		return err
 	}
-	insertItem, err := tx.PrepareContext(ctx, `INSERT INTO search_items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)`)
+	insertItem, err := tx.PrepareContext(ctx, `INSERT INTO search_items VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id`)
 	if err != nil {
 		return err
 	}
 	defer insertItem.Close()
-	insertTerms, err := tx.PrepareContext(ctx, `INSERT INTO search_terms (rowid, terms) VALUES (last_insert_rowid(), ?)`)
+	insertTerms, err := tx.PrepareContext(ctx, `INSERT INTO search_terms (rowid, terms) VALUES (?, ?)`)
 	if err != nil {
 		return err
 	}
 	defer insertTerms.Close()
-	for _, item := range items {
-		text := embeddedText(item.Heading, item.Text)
-		digest := sha256.Sum256([]byte(text))
-		if _, err := insertItem.ExecContext(ctx, x.collection, scope, owner, item.Part, digest[:16], item.Heading, item.Text); err != nil {
+	ids := make([]int64, len(items))
+	for i, item := range items {
+		digest := sha256.Sum256([]byte(embeddedText(item.Heading, item.Text)))
+		if err := insertItem.QueryRowContext(ctx, x.collection, scope, owner, item.Part, digest[:16], item.Heading, item.Text).Scan(&ids[i]); err != nil {
 			return err
 		}
-		if _, err := insertTerms.ExecContext(ctx, terms(item.Keywords+"\n"+text)); err != nil {
+	}
+	// Not in the loop above, where FTS5 would write a segment for each item.
+	for i, item := range items {
+		if _, err := insertTerms.ExecContext(ctx, ids[i], terms(item.Keywords+"\n"+embeddedText(item.Heading, item.Text))); err != nil {
 			return err
 		}
 	}

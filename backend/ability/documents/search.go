@@ -19,6 +19,8 @@ const MaxResults = 1000
 // Results are the passages that a search found, best first.
 type Results struct {
 	Passages []core.Source `json:"results"`
+	// Keywords are the words of the query that count.
+	Keywords []string `json:"keywords"`
 	// KeywordOnly says why the search could not also go by meaning, or is nil.
 	KeywordOnly *core.Problem `json:"keywordOnly,omitempty"`
 }
@@ -30,7 +32,7 @@ func (l *Library) Search(ctx context.Context, conversation, query string, mode s
 		return Results{}, err
 	}
 	sources, err := l.sources(ctx, found.Hits)
-	return Results{Passages: sources, KeywordOnly: found.KeywordOnly}, err
+	return Results{Passages: sources, Keywords: append([]string{}, search.Keywords(query)...), KeywordOnly: found.KeywordOnly}, err
 }
 
 func (l *Library) find(ctx context.Context, conversation string, query search.Query) (search.Found, error) {

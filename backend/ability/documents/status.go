@@ -38,8 +38,9 @@ type Listing struct {
 
 // Status is the state of the library and of its indexing.
 type Status struct {
-	Files  int `json:"files"`
-	Failed int `json:"failed"`
+	Files   int `json:"files"`
+	Failed  int `json:"failed"`
+	Folders int `json:"folders"`
 	// Paused counts the files and folders that wait for Resume.
 	Paused int `json:"paused"`
 	// Progress is set while there is work.
@@ -74,7 +75,8 @@ func (l *Library) Status(ctx context.Context) (Status, error) {
 			status.Progress = new(l.queue.progress)
 		}
 	})
-	err := l.db.One(ctx, []any{&status.Files, &status.Failed, &status.Paused}, `SELECT count(*), count(*) FILTER (WHERE state = 'failed'),
+	err := l.db.One(ctx, []any{&status.Files, &status.Failed, &status.Folders, &status.Paused}, `SELECT count(*),
+		count(*) FILTER (WHERE state = 'failed'), (SELECT count(*) FROM document_folders WHERE conversation = ''),
 		count(*) FILTER (WHERE paused AND (state = 'waiting' OR (?1 != '' AND `+lacking+` > 0)))
 			+ (SELECT count(*) FROM document_folders WHERE conversation = '' AND paused)
 		FROM documents WHERE conversation = ''`, l.embedder.Model())
