@@ -10,13 +10,13 @@
 
   const onWelcome = $derived(nav.screen === 'chat' && !nav.conversation && !settings.value?.setup.done);
   const inView = $derived(onWelcome || (nav.screen === 'settings' && nav.section === 'models'));
+  const stopped = $derived(job.value?.state === 'cancelled');
 </script>
 
 {#if isOpen(job.value) && !inView}
   {#if job.value.state === 'running'}
     <div><ProgressBar compact progress={job.value.progress} oncancel={Cancel} /></div>
   {:else}
-    {@const stopped = job.value.state === 'cancelled'}
     <Button variant="ghost" size="small" icon={stopped ? CirclePause : CircleAlert} onclick={() => nav.openSettings('models')}>
       {stopped ? 'Download stopped' : 'A download needs you'}
     </Button>

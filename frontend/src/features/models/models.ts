@@ -1,9 +1,11 @@
 import type { service } from '$go/models';
 import { Install, Job, Overview } from '$go/service/Models';
+import { Choices } from '$go/service/Providers';
 import { attempt, live } from '$lib/backend';
 import { formatBytes } from '$lib/format';
 
 export const overview = live(['models', 'settings'], Overview);
+export const choices = live(['models', 'settings'], Choices);
 export const job = live(['models', 'model-job'], Job);
 
 /** Starts to fetch whatever of the request is missing. */
