@@ -57,3 +57,8 @@ export const isMac = navigator.userAgent.includes('Mac');
 export function shortcut(key: string): string {
   return isMac ? `⌘${key}` : `Ctrl+${key}`;
 }
+
+/** "lease.pdf, page 3". */
+export function sourceLabel(source: core.Source): string {
+  return [fileName(source.path), pageLabel(source)].filter(Boolean).join(', ');
+}

@@ -1,0 +1,31 @@
+import type { LanguageInput } from 'shiki/core';
+
+/** The languages that are highlighted. The first name is the grammar's. C stands in for C++, whose grammar is huge. */
+export const languages: { names: string; load: LanguageInput }[] = [
+  { names: 'c h cpp c++', load: () => import('shiki/langs/c.mjs') },
+  { names: 'csharp cs c#', load: () => import('shiki/langs/csharp.mjs') },
+  { names: 'css', load: () => import('shiki/langs/css.mjs') },
+  { names: 'diff patch', load: () => import('shiki/langs/diff.mjs') },
+  { names: 'docker dockerfile', load: () => import('shiki/langs/docker.mjs') },
+  { names: 'go golang', load: () => import('shiki/langs/go.mjs') },
+  { names: 'html svelte vue', load: () => import('shiki/langs/html.mjs') },
+  { names: 'ini conf', load: () => import('shiki/langs/ini.mjs') },
+  { names: 'java', load: () => import('shiki/langs/java.mjs') },
+  { names: 'javascript js mjs jsx', load: () => import('shiki/langs/javascript.mjs') },
+  { names: 'json jsonc jsonl', load: () => import('shiki/langs/json.mjs') },
+  { names: 'kotlin kt', load: () => import('shiki/langs/kotlin.mjs') },
+  { names: 'make makefile', load: () => import('shiki/langs/make.mjs') },
+  { names: 'markdown md', load: () => import('shiki/langs/markdown.mjs') },
+  { names: 'php', load: () => import('shiki/langs/php.mjs') },
+  { names: 'powershell ps1 pwsh', load: () => import('shiki/langs/powershell.mjs') },
+  { names: 'python py', load: () => import('shiki/langs/python.mjs') },
+  { names: 'r', load: () => import('shiki/langs/r.mjs') },
+  { names: 'rust rs', load: () => import('shiki/langs/rust.mjs') },
+  { names: 'shellscript sh bash zsh shell console', load: () => import('shiki/langs/shellscript.mjs') },
+  { names: 'sql', load: () => import('shiki/langs/sql.mjs') },
+  { names: 'swift', load: () => import('shiki/langs/swift.mjs') },
+  { names: 'toml', load: () => import('shiki/langs/toml.mjs') },
+  { names: 'typescript ts tsx', load: () => import('shiki/langs/typescript.mjs') },
+  { names: 'xml svg', load: () => import('shiki/langs/xml.mjs') },
+  { names: 'yaml yml', load: () => import('shiki/langs/yaml.mjs') },
+];
