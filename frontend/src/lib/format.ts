@@ -62,3 +62,9 @@ export function shortcut(key: string): string {
 export function sourceLabel(source: core.Source): string {
   return [fileName(source.path), pageLabel(source)].filter(Boolean).join(', ');
 }
+
+/** Whether text holds every word of query, whatever the case and the accents. */
+export function matches(text: string, query: string): boolean {
+  const plain = (words: string): string => words.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+  return plain(query).split(/\s+/).every((word) => plain(text).includes(word));
+}

@@ -3,12 +3,14 @@ import type { core } from '$go/models';
 export type Screen = 'chat' | 'documents' | 'settings';
 export type SettingsSection = 'general' | 'models' | 'servers' | 'capabilities' | 'memory' | 'health';
 
+const CONVERSATION = 'conversation';
+
 /** What the window shows. */
 class Navigation {
   screen = $state<Screen>('chat');
   section = $state<SettingsSection>('general');
   /** The open conversation, or '' for a new one. */
-  conversation = $state('');
+  conversation = $state(sessionStorage.getItem(CONVERSATION) ?? '');
   /** The passage in the side panel. */
   source = $state.raw<core.Source>();
   /** Counts moves, so that the shell can react to one that leads to where the user already is. */
@@ -40,3 +42,6 @@ class Navigation {
 }
 
 export const nav = new Navigation();
+
+// A page that reloads comes back to its conversation.
+addEventListener('pagehide', () => sessionStorage.setItem(CONVERSATION, nav.conversation));

@@ -3,49 +3,59 @@
   import { settings } from '$lib/settings';
   import ConfirmHost from '$lib/ui/ConfirmHost.svelte';
   import Toasts from '$lib/ui/Toasts.svelte';
+  import { EventsOn } from '$runtime';
   import ChatScreen from '../features/chat/ChatScreen.svelte';
+  import { chat } from '../features/chat/state/chat.svelte';
+  import { renaming } from '../features/conversations/conversations.svelte';
+  import RenameDialog from '../features/conversations/RenameDialog.svelte';
   import DocumentsScreen from '../features/documents/DocumentsScreen.svelte';
   import SourcePanel from '../features/documents/SourcePanel.svelte';
   import Welcome from '../features/models/Welcome.svelte';
   import SettingsScreen from '../features/settings/SettingsScreen.svelte';
+  import DropOverlay from './DropOverlay.svelte';
+  import { pressKey } from './keys';
   import { layout } from './layout.svelte';
+  import Notices from './Notices.svelte';
+  import Palette from './Palette.svelte';
   import Sidebar from './Sidebar.svelte';
+  import SidePanel from './SidePanel.svelte';
   import { applyTheme } from './theme';
   import TopBar from './TopBar.svelte';
 
+  chat.follow();
   $effect(() => applyTheme(settings.value?.appearance.theme ?? 'system'));
+  $effect(() => EventsOn('new-chat', () => nav.newChat()));
   $effect(() => {
     if (nav.moves) layout.floatingOpen = false;
   });
 </script>
 
+<svelte:window onkeydowncapture={pressKey} />
+
 {#if settings.value}
   <div class="window">
     <Sidebar />
     <main>
-      {#if nav.screen === 'documents'}
-        <TopBar /><DocumentsScreen />
-      {:else if nav.screen === 'settings'}
-        <TopBar /><SettingsScreen />
-      {:else if !settings.value.setup.done && !nav.conversation}
-        <TopBar /><Welcome />
-      {:else}
+      <Notices />
+      {#if layout.showsChat}
         <ChatScreen />
+      {:else}
+        <TopBar />
+        {#if nav.screen === 'documents'}<DocumentsScreen />{:else if nav.screen === 'settings'}<SettingsScreen />{:else}<Welcome />{/if}
       {/if}
     </main>
     {#if nav.source}
-      <aside aria-label="Source" class={{ floats: layout.panelFloats }} style:width="{layout.panelWidth}px">
-        <SourcePanel source={nav.source} onclose={() => nav.showSource(undefined)} />
-      </aside>
+      <SidePanel label="Source"><SourcePanel source={nav.source} onclose={() => nav.showSource(undefined)} /></SidePanel>
     {/if}
   </div>
 {/if}
+{#if layout.paletteOpen}<Palette onclose={() => (layout.paletteOpen = false)} />{/if}
+{#if renaming.conversation}<RenameDialog conversation={renaming.conversation} onclose={() => (renaming.conversation = undefined)} />{/if}
+<DropOverlay />
 <ConfirmHost />
 <Toasts />
 
 <style>
   .window { display: flex; height: 100%; }
   main { position: relative; display: flex; flex: 1; flex-direction: column; min-width: 0; }
-  aside { display: flex; flex: none; flex-direction: column; min-height: 0; border-left: 1px solid var(--border); outline: none; background: var(--bg-raised); }
-  .floats { position: fixed; z-index: 15; inset: 0 0 0 auto; min-width: min(100vw, 420px); box-shadow: var(--shadow-large); }
 </style>

@@ -7,6 +7,7 @@
   import Search from '@lucide/svelte/icons/search';
   import Settings from '@lucide/svelte/icons/settings';
   import SquarePen from '@lucide/svelte/icons/square-pen';
+  import ConversationList from '../features/conversations/ConversationList.svelte';
   import IndexingStatus from '../features/documents/IndexingStatus.svelte';
   import InstallStatus from '../features/models/InstallStatus.svelte';
   import { layout } from './layout.svelte';
@@ -32,7 +33,7 @@
     {@render link(Search, 'Search', false, () => (layout.paletteOpen = true), 'K')}
     {@render link(Files, 'Documents', nav.screen === 'documents', () => nav.go('documents'))}
   </div>
-  <div class="conversations"></div>
+  <ConversationList />
   <footer class="group">
     <div class="status"><InstallStatus /><IndexingStatus /></div>
     {@render link(Settings, 'Settings', nav.screen === 'settings', () => nav.openSettings(), ',')}
@@ -48,7 +49,6 @@
   header { display: flex; flex: none; align-items: center; gap: var(--space-2); height: var(--bar); padding: 0 var(--space-2) 0 14px; }
   strong { flex: 1; font-size: var(--text-read); letter-spacing: -0.01em; }
   .group { display: flex; flex-direction: column; gap: 1px; padding: var(--space-1) var(--space-2) var(--space-2); }
-  .conversations { flex: 1; min-height: 0; overflow-y: auto; }
   footer.group { padding-top: var(--space-2); border-top: 1px solid var(--border); }
   .status { display: flex; flex-direction: column; gap: var(--space-2); }
   .status:has(:global(*)) { margin-bottom: var(--space-1); }

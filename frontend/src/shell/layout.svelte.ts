@@ -17,6 +17,9 @@ class Layout {
   floatingOpen = $state(false);
   paletteOpen = $state(false);
 
+  /** False on another screen, and while the first-run screen stands in for a new chat. */
+  showsChat = $derived(nav.screen === 'chat' && (nav.conversation !== '' || settings.value?.setup.done === true));
+
   private width = $derived(innerWidth.current ?? 0);
   panelFloats = $derived(this.width < MAIN_LEAST + PANEL.least);
   panelWidth = $derived(clamp(Math.round(this.width * 0.33), PANEL));

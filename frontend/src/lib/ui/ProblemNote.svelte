@@ -13,10 +13,12 @@
     problem: core.Problem;
     tone?: 'danger' | 'warning' | 'neutral';
     action?: Action;
+    /** A quieter button beside the next step. */
+    secondary?: Action;
     onretry?: () => unknown;
     ondismiss?: () => unknown;
   }
-  let { problem, tone = 'danger', action, onretry, ondismiss }: Props = $props();
+  let { problem, tone = 'danger', action, secondary, onretry, ondismiss }: Props = $props();
   const remedy = $derived(nav.screen === 'settings' ? undefined : remedyFor(problem));
   const next = $derived(action ?? remedy ?? (onretry && { label: 'Retry', run: onretry }));
 </script>
@@ -28,6 +30,7 @@
       <p>{problem.message}</p>
       {#if problem.remedy}<p class="muted small">{problem.remedy}</p>{/if}
     </div>
+    {#if secondary}<Button size="small" variant="ghost" onclick={() => secondary.run()}>{secondary.label}</Button>{/if}
     {#if next}<Button size="small" onclick={() => next.run()}>{next.label}</Button>{/if}
   </div>
   {#if ondismiss}<IconButton icon={X} label="Dismiss" size="small" onclick={() => ondismiss()} />{/if}
@@ -40,6 +43,6 @@
   .danger .mark { color: var(--danger); }
   .warning { background: var(--warning-soft); }
   .warning .mark { color: var(--warning); }
-  .body { display: flex; flex: 1; flex-wrap: wrap; align-items: center; gap: var(--space-2) var(--space-4); min-width: 0; }
+  .body { display: flex; flex: 1; flex-wrap: wrap; align-items: center; gap: var(--space-2); min-width: 0; }
   .text { flex: 1 1 240px; min-width: 0; padding: 3px 0; overflow-wrap: anywhere; }
 </style>
