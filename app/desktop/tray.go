@@ -16,7 +16,7 @@ func (w *window) fillTray(h *service.Hearth) {
 		w.show()
 		runtime.EventsEmit(w.context(), eventNewChat)
 	})
-	_ = h
+	w.addTrayItem("Stop", h.Chats.StopAll)
 	systray.AddSeparator()
 	w.addTrayItem("Quit", w.quit)
 }

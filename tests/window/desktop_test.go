@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"hearth/backend/model/llm/llmtest"
 	"hearth/tests/kit"
 )
 
@@ -30,22 +31,25 @@ func TestClosingQuitsWhereThereIsNoTray(t *testing.T) {
 
 func TestTheTrayKeepsHearthRunning(t *testing.T) {
 	panel := newPanel(t, true)
-	a := open(t, setUp, "DBUS_SESSION_BUS_ADDRESS="+panel.address)
+	model := llmtest.Start(t, held("Once upon"))
+	a := open(t, setUp, append(model.Env(8192), "DBUS_SESSION_BUS_ADDRESS="+panel.address)...)
 	hide := func() {
 		a.closeWindow()
 		eventually(t, "the window to hide", func() bool { return len(a.shown("Hearth")) == 0 })
 	}
 
-	a.click("Settings")
+	a.send("Tell a story")
+	a.see(answer, "Once upon")
 	hide()
+	panel.choose("Stop")
 	panel.choose("Show Hearth")
 	a.focus("Hearth")
-	a.see("main", "Step limit")
+	a.answered("You stopped this answer.")
 
 	hide()
 	panel.choose("New chat")
 	a.focus("Hearth")
-	a.waitFor(composer)
+	a.waitForNo(answer)
 
 	hide()
 	second, err := a.command().CombinedOutput()
@@ -73,13 +77,15 @@ func TestAHomeThatCannotBeOpenedIsExplained(t *testing.T) {
 }
 
 func TestTheUsualBuildOpensNoInspector(t *testing.T) {
-	a := newApp(t, setUp)
-	a.binary = kit.Binary(t)
-	a.launch()
-	// An inspector listens before the window shows. Holding its port proves that none does.
-	port, err := net.Listen("tcp", a.inspectorAddress)
-	require.NoError(t, err)
-	require.NoError(t, port.Close())
+	listens := func(binary string) bool {
+		a := newApp(t, setUp)
+		a.binary = binary
+		a.launch()
+		port, err := net.Listen("tcp", a.inspectorAddress)
+		return err != nil || port.Close() != nil
+	}
+	require.True(t, listens(inspectable(t)), "an inspector has its port by the time that the window shows")
+	require.False(t, listens(kit.Binary(t)))
 }
 
 func TestLookAndSidebarAreRemembered(t *testing.T) {

@@ -14,8 +14,8 @@ import RefreshCw from '@lucide/svelte/icons/refresh-cw';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import SunMoon from '@lucide/svelte/icons/sun-moon';
 import { chat } from '../features/chat/state/chat.svelte';
-import { pickDocuments } from '../features/chat/state/documents';
 import { actionsFor } from '../features/conversations/conversations.svelte';
+import { chooseFiles } from '../features/documents/add';
 import { sections } from '../features/settings/sections';
 import { layout } from './layout.svelte';
 
@@ -31,7 +31,7 @@ export function commands(): Command[] {
   return [
     { label: 'New chat', slash: 'new', hint: shortcut('N'), icon: SquarePen, run: () => nav.newChat() },
     ...(layout.showsChat ? chatCommands() : []),
-    { label: 'Add documents', slash: 'add', icon: FilePlus, run: pickDocuments },
+    { label: 'Add documents', slash: 'add', icon: FilePlus, run: chooseFiles },
     { label: 'Documents', slash: 'documents', icon: Files, run: () => nav.go('documents') },
     ...sections.map(({ id, label, icon }) => ({
       label: `Settings: ${label}`, slash: id === 'general' ? 'settings' : undefined, icon, run: () => nav.openSettings(id),

@@ -4,18 +4,19 @@
   import { Button } from '$lib/ui';
   import Cpu from '@lucide/svelte/icons/cpu';
   import FilePlus from '@lucide/svelte/icons/file-plus';
+  import { chooseFiles } from '../documents/add';
+  import { status } from '../documents/status';
   import { choices } from './state/chat.svelte';
-  import { documentPaths, pickDocuments } from './state/documents';
 </script>
 
 <div>
-  {#if choices.value?.length === 0}
+  {#if choices.value?.models.length === 0}
     <p>Hearth needs a model before it can answer.</p>
     <Button variant="primary" icon={Cpu} onclick={() => nav.openSettings('models')}>Set up a model</Button>
-  {:else if documentPaths.value?.length === 0}
+  {:else if status.value?.files === 0}
     <p>Drop files or folders on this window, and Hearth answers from them, with sources.</p>
-    <Button icon={FilePlus} onclick={pickDocuments}>Add documents</Button>
-  {:else if documentPaths.value}
+    <Button icon={FilePlus} onclick={chooseFiles}>Add documents</Button>
+  {:else if status.value}
     <p>Hearth looks through your documents as you ask. Type <kbd>@</kbd> to pick one, or <kbd>/</kbd> for commands.</p>
   {/if}
 </div>

@@ -7,7 +7,7 @@
 </script>
 
 {#if chat.model?.remote}
-  <Badge tone="warning" icon={Cloud} title="Your messages, and the passages found for them, go to this server.">Sent to {chat.model.provider}</Badge>
+  <Badge tone="warning" icon={Cloud} title="Your messages, and the passages found for them, go to this server.">Sent to {chat.model.group}</Badge>
 {:else if chat.conversation?.remote}
   <Badge tone="warning" icon={Cloud} title="Part of this conversation went to a server.">Was sent to a server</Badge>
 {:else if choices.value}

@@ -20,7 +20,7 @@
   let caret = $state(0);
   let activeOption = $state<string>();
   const draft = $derived(draftOf(nav.conversation));
-  const ready = $derived(draft.text.trim() !== '');
+  const ready = $derived(draft.text.trim() !== '' || draft.attachments.length > 0);
   const placeholder = $derived(chat.running ? 'Add a message for the next step' : draft.attachments.length > 0 ? 'Ask about the attached files' : 'Ask anything');
 
   const noteCaret = (): number => (caret = field?.selectionStart ?? 0);

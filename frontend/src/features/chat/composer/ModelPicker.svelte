@@ -10,7 +10,7 @@
   import { chat, choices } from '../state/chat.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
-  const all = $derived(choices.value ?? []);
+  const all = $derived(choices.value?.models ?? []);
   const name = $derived(chat.model?.name ?? (all.length > 0 ? 'Choose a model' : 'No model'));
 
   function closed(event: Event): void {
@@ -28,8 +28,8 @@
   <DropdownMenu.Portal>
     <DropdownMenu.Content class="popover" side="top" align="end" sideOffset={6} collisionPadding={8} onCloseAutoFocus={closed}>
       {#each all as choice, index (choice.ref)}
-        {#if choice.provider !== all[index - 1]?.provider}
-          <p class="popover-heading">{choice.provider}{choice.remote ? ' · leaves this computer' : ''}</p>
+        {#if choice.group !== all[index - 1]?.group}
+          <p class="popover-heading">{choice.group}{choice.remote ? ' · leaves this computer' : ''}</p>
         {/if}
         <DropdownMenu.Item class="popover-item" textValue={choice.name} aria-current={choice === chat.model} onSelect={() => chat.useModel(choice.ref)}>
           {#if choice.remote}<Cloud size={15} />{:else}<Laptop size={15} />{/if}

@@ -20,12 +20,14 @@ class Chat {
   pickingModel = $state(false);
   /** Why a conversation's last run failed. Its entry says so too, unless that could not be saved. */
   readonly failures = new SvelteMap<string, core.Problem>();
+  /** What was sent during a run and is not read yet. It returns to the draft if the run ends first. */
   private readonly queues = new SvelteMap<string, string[]>();
+  private readonly queuedFiles = new SvelteMap<string, string[]>();
   private sending = false;
 
   conversation = $derived(conversations.value?.find(({ id }) => id === nav.conversation));
   running = $derived(this.session?.live !== undefined);
-  model = $derived(choices.value?.find((choice) => (this.conversation?.model ? choice.ref === this.conversation.model : choice.default)));
+  model = $derived(choices.value?.models.find(({ ref }) => ref === (this.conversation?.model || choices.value?.default)));
 
   /** Keeps the session current, for as long as the calling component lives. */
   follow(): void {
@@ -42,9 +44,10 @@ class Chat {
     if (event.type === 'queue') this.queues.set(id, event.queue ?? []);
     if (event.type === 'done') {
       const unread = this.queues.get(id) ?? (this.session?.id === id ? this.session.live?.queue : undefined);
-      if (unread?.length) addToDraft(id, { text: unread.join('\n\n') });
+      if (unread?.length) addToDraft(id, { text: unread.join('\n\n'), attachments: this.queuedFiles.get(id) });
       this.queues.delete(id);
     }
+    if (event.type === 'done' || (event.type === 'queue' && !event.queue)) this.queuedFiles.delete(id);
     if (event.problem) this.failures.set(id, event.problem);
     else this.failures.delete(id);
     this.session?.receive(event);
@@ -57,7 +60,8 @@ class Chat {
     const from = nav.conversation;
     const draft = takeDraft(from);
     const sent = await attempt(async () => {
-      const id = await Send({ ...draft, conversation: from, model: '', toolsOff: from ? [] : this.toolsOff });
+      if (this.running) this.queuedFiles.set(from, [...(this.queuedFiles.get(from) ?? []), ...draft.attachments]);
+      const { id } = await Send({ ...draft, conversation: from, model: '', toolsOff: from ? [] : this.toolsOff });
       if (from) return this.session?.reload();
       this.toolsOff = [];
       addToDraft(id, takeDraft(''));

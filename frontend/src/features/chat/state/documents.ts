@@ -1,15 +1,5 @@
-import { PickFiles } from '$go/desktop/Shell';
 import { List } from '$go/service/Documents';
-import { attempt, live } from '$lib/backend';
-import { addDocuments } from '../../documents/add';
+import { live } from '$lib/backend';
 
 /** The paths of the user's documents. */
-export const documentPaths = live('documents', async () => (await List()).map(({ path }) => path));
-
-/** Asks for files, and adds them to the user's documents. */
-export function pickDocuments(): Promise<boolean> {
-  return attempt(async () => {
-    const paths = await PickFiles('Add documents');
-    if (paths.length > 0) await addDocuments(paths);
-  });
-}
+export const documentPaths = live('documents', async () => (await List(0, -1)).files.map(({ path }) => path));

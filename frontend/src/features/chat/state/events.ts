@@ -36,7 +36,7 @@ export function applyEvent(entries: core.Entry[], before: service.Live, event: c
   if (!entry) return { entries, live };
 
   const { role, outcome } = entry.message;
-  if (role === 'assistant') Object.assign(live, { text: '', reasoning: '' });
+  if (role === 'assistant') Object.assign(live, { text: '', reasoning: '', calls: [] });
   if (outcome) {
     live.calls = live.calls.filter((card) => card.call.id !== outcome.call.id);
     endApproval(live, outcome.call.id);
