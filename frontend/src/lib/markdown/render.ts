@@ -18,7 +18,7 @@ const SAFE = {
 
 /** Turns one block into safe elements. Code and formulas are plain text until decorate.ts has seen them. */
 export function renderBlock(block: Token, findSource: FindSource): DocumentFragment {
-  const content = DOMPurify.sanitize(markdown.parser([block]), { ...SAFE, RETURN_DOM_FRAGMENT: true });
+  const content = DOMPurify.sanitize(markdown.parser([block]), { ...SAFE, RETURN_DOM_FRAGMENT: true }) ?? new DocumentFragment();
   for (const link of content.querySelectorAll('a')) {
     // The words of a link may lie about where it leads.
     if (link.hasAttribute('href')) link.title = link.getAttribute('href') ?? '';

@@ -3,11 +3,11 @@
   import { chat } from '../state/chat.svelte';
 
   const usage = $derived(chat.session?.entries.findLast(({ message }) => message.usage?.window && message.usage.prompt)?.message.usage);
+  const used = $derived(usage ? usage.prompt + usage.output : 0);
+  const percent = $derived(usage ? Math.min(100, Math.ceil((100 * used) / usage.window)) : 0);
 </script>
 
 {#if usage}
-  {@const used = usage.prompt + usage.output}
-  {@const percent = Math.min(100, Math.ceil((100 * used) / usage.window))}
   <span
     role="meter"
     aria-label="Context used"
