@@ -4,8 +4,7 @@
   import { Button } from '$lib/ui';
   import Cpu from '@lucide/svelte/icons/cpu';
   import FilePlus from '@lucide/svelte/icons/file-plus';
-  import { chooseFiles } from '../documents/add';
-  import { status } from '../documents/status';
+  import { chooseFiles, status } from './state/documents';
   import { choices } from './state/chat.svelte';
 </script>
 
