@@ -43,8 +43,11 @@ func (j *job) step(ctx context.Context) (worked bool, err error) {
 }
 
 func (j *job) report(progress core.Progress) {
-	j.library.locked(func() { j.library.queue.progress = progress })
-	j.library.changed()
+	// An attachment's progress is shown in its conversation.
+	if j.conversation == nil || *j.conversation == "" {
+		j.library.locked(func() { j.library.queue.progress = progress })
+		j.library.changed()
+	}
 	if j.progress != nil {
 		j.progress(progress)
 	}

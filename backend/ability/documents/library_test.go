@@ -60,10 +60,7 @@ func (f fixture) add(conversation string, paths ...string) Report {
 
 // settle waits for the background job to end.
 func (f fixture) settle() Status {
-	require.Eventually(f.t, func() (idle bool) {
-		f.locked(func() { idle = f.queue.stop == nil })
-		return idle
-	}, 2*time.Minute, 5*time.Millisecond)
+	require.Eventually(f.t, func() bool { return !f.isWorking() }, 2*time.Minute, 5*time.Millisecond)
 	status, err := f.Status(f.t.Context())
 	require.NoError(f.t, err)
 	return status

@@ -61,6 +61,12 @@ func (l *Library) workQueue() {
 	}
 }
 
+func (l *Library) isWorking() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.queue.stop != nil || l.queue.urgent > 0
+}
+
 func (l *Library) awaitCalm(ctx context.Context) {
 	var calm chan struct{}
 	l.locked(func() { calm = l.queue.calm })
@@ -101,8 +107,7 @@ func (l *Library) pause(ctx context.Context, j *job) error {
 		if _, err := tx.ExecContext(ctx, `UPDATE document_folders SET paused = 1 WHERE waiting AND `+inJob, j.args()...); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `UPDATE documents SET paused = 1
-			WHERE (state = 'waiting' OR (?1 != '' AND `+lacking+` > 0)) AND `+inJob, j.args()...)
+		_, err := tx.ExecContext(ctx, `UPDATE documents SET paused = 1 WHERE `+unfinished+` AND `+inJob, j.args()...)
 		return err
 	})
 	l.locked(func() {

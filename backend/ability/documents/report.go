@@ -32,7 +32,7 @@ func (j *job) tally(ctx context.Context, paths []string, report *Report) error {
 	asked := func(path string) bool {
 		return slices.ContainsFunc(paths, func(root string) bool { return isWithin(path, filepath.Clean(root)) })
 	}
-	unfinished := false
+	cutShort := false
 	err := j.library.db.Each(ctx, func(rows *sql.Rows) error {
 		var failure Failure
 		var paused bool
@@ -40,14 +40,14 @@ func (j *job) tally(ctx context.Context, paths []string, report *Report) error {
 		if err := rows.Scan(&failure.Path, storedProblem{&failure.Problem}, &paused, &indexed, &skipped); err != nil || !asked(failure.Path) {
 			return err
 		}
-		report.Indexed, report.Skipped, unfinished = report.Indexed+indexed, report.Skipped+skipped, unfinished || paused
+		report.Indexed, report.Skipped, cutShort = report.Indexed+indexed, report.Skipped+skipped, cutShort || paused
 		if failure.Problem != nil {
 			report.Failed = append(report.Failed, failure)
 		}
 		return nil
 	}, `SELECT path, problem, paused, state = 'read', 0 FROM documents WHERE conversation = ?1 AND requested >= ?2 UNION ALL
 		SELECT path, '', paused, 0, skipped FROM document_folders WHERE conversation = ?1 AND requested >= ?2 ORDER BY 1`, j.conversation, j.since)
-	if err == nil && unfinished {
+	if err == nil && cutShort {
 		return core.Fail(core.CodeCancelled, "Indexing was paused before it finished.").Try("Resume it on the Documents screen.")
 	}
 	return err

@@ -13,6 +13,9 @@ import (
 // lacking is how many of a document's passages have no vector from the model ?1.
 const lacking = `iif(model = ?1, unembedded, passages)`
 
+// unfinished is true of a document that waits for its text, or for vectors from the model ?1.
+const unfinished = `(state = 'waiting' OR (?1 != '' AND ` + lacking + ` > 0))`
+
 // document is what it takes to cite one.
 type document struct {
 	id    int64

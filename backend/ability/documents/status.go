@@ -77,8 +77,7 @@ func (l *Library) Status(ctx context.Context) (Status, error) {
 	})
 	err := l.db.One(ctx, []any{&status.Files, &status.Failed, &status.Folders, &status.Paused}, `SELECT count(*),
 		count(*) FILTER (WHERE state = 'failed'), (SELECT count(*) FROM document_folders WHERE conversation = ''),
-		count(*) FILTER (WHERE paused AND (state = 'waiting' OR (?1 != '' AND `+lacking+` > 0)))
-			+ (SELECT count(*) FROM document_folders WHERE conversation = '' AND paused)
+		(SELECT count(*) FROM documents WHERE paused AND `+unfinished+`) + (SELECT count(*) FROM document_folders WHERE paused)
 		FROM documents WHERE conversation = ''`, l.embedder.Model())
 	return status, err
 }
@@ -91,7 +90,8 @@ const unread = `(SELECT count(*) FROM documents WHERE state = 'waiting' AND conv
 func (l *Library) Incomplete(ctx context.Context, conversation string) *core.Problem {
 	var readable, waiting, unembedded, paused int
 	err := l.db.One(ctx, []any{&readable, &waiting, &unembedded, &paused}, `SELECT count(*) FILTER (WHERE passages > 0), `+unread+`,
-		count(*) FILTER (WHERE `+lacking+` > 0), count(*) FILTER (WHERE paused) FROM documents WHERE conversation IN ('', ?2)`, l.embedder.Model(), conversation)
+		count(*) FILTER (WHERE `+lacking+` > 0), count(*) FILTER (WHERE paused AND `+unfinished+`)
+		FROM documents WHERE conversation IN ('', ?2)`, l.embedder.Model(), conversation)
 	if err != nil {
 		return core.AsProblem(err)
 	}
@@ -100,6 +100,8 @@ func (l *Library) Incomplete(ctx context.Context, conversation string) *core.Pro
 	remedy := "Ask again when indexing has finished."
 	if paused > 0 {
 		remedy = "Resume indexing on the Documents screen."
+	} else if !l.isWorking() {
+		remedy = "Open Hearth's window, or add them again, to finish indexing."
 	}
 	switch {
 	case stopped != nil && waiting+unembedded > 0:
@@ -128,14 +130,12 @@ func (l *Library) AwaitFresh(ctx context.Context, progress func(core.Progress)) 
 	defer cancel()
 	since := time.Now().Add(-fresh).UnixNano()
 	for told := false; ctx.Err() == nil; told = true {
-		var working bool
-		l.locked(func() { working = l.queue.stop != nil || l.queue.urgent > 0 })
 		var files, passages int
 		recent := &job{library: l, conversation: new(""), since: since}
 		err := l.db.One(ctx, []any{&files, &passages}, `SELECT count(*) FILTER (WHERE state = 'waiting')
 			+ (SELECT count(*) FROM document_folders WHERE waiting AND `+inJob+`), coalesce(sum(`+lacking+`), 0) * (?1 != '')
 			FROM documents WHERE `+inJob, recent.args()...)
-		if err != nil || !working || files > fewFiles || (files == 0 && (passages == 0 || passages > fewPassages)) {
+		if err != nil || !l.isWorking() || files > fewFiles || (files == 0 && (passages == 0 || passages > fewPassages)) {
 			return
 		}
 		if !told {

@@ -23,7 +23,7 @@
 
 {#if now && !onScreen}
   {#if now.progress}
-    <ProgressBar compact progress={now.progress} oncancel={() => attempt(Pause)} />
+    <div><ProgressBar compact progress={now.progress} oncancel={() => attempt(Pause)} /></div>
   {:else if trouble}
     <button class="trouble" onclick={() => nav.go('documents')}><CircleAlert size={16} /><span class="truncate">{trouble}</span></button>
   {:else if now.paused > 0}
@@ -32,6 +32,7 @@
 {/if}
 
 <style>
+  div { padding: var(--space-2); }
   button { display: flex; align-items: center; gap: 10px; height: 34px; padding: 0 10px; border-radius: var(--radius); color: var(--text-muted); font-size: var(--text-sm); }
   button:hover { background: var(--bg-hover); }
   .trouble { color: var(--danger); }

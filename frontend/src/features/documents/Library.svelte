@@ -33,7 +33,7 @@
   const summary = $derived(plural(status.files, 'file') + (status.failed > 0 ? ` · ${count(status.failed)} could not be read` : ''));
 
   function describe({ files, skipped }: documents.Folder): string {
-    return plural(files, 'file') + (skipped > 0 ? ` · ${count(skipped)} of other kinds skipped` : '');
+    return plural(files, 'file') + (skipped > 0 ? `, and ${count(skipped)} that Hearth does not read` : '');
   }
 
   async function removeFolder({ path, files }: documents.Folder): Promise<void> {

@@ -6,6 +6,7 @@
   import { fileName } from '$lib/format';
   import { FileActions, IconButton, ProblemNote } from '$lib/ui';
   import X from '@lucide/svelte/icons/x';
+  import { reflow } from './reflow';
 
   let { source, onclose }: { source: core.Source; onclose: () => void } = $props();
 
@@ -18,6 +19,7 @@
   async function load(cited: core.Source): Promise<[documents.Passage, core.Problem | undefined]> {
     try {
       const passage = await Passage(cited);
+      if (cited.paged) [passage.before = '', passage.text = '', passage.after = ''] = reflow([passage.before, passage.text, passage.after]);
       return [passage, notices[passage.file]];
     } catch (error) {
       return [{ before: '', text: cited.text, after: '', page: cited.page, pages: 0, file: '' }, asProblem(error)];
