@@ -35,13 +35,17 @@ type instance struct {
 	stopTimer      func() bool
 }
 
-func start(spec Spec, clock Clock, changed func()) *instance {
+// start leaves the GPU out of the last try before the restart limit, since its driver may be what crashes.
+func start(spec Spec, clock Clock, changed func(), lastTry bool) *instance {
 	ctx, cancel := context.WithCancel(context.Background())
 	i := &instance{spec: spec, cancel: cancel, ready: make(chan struct{}), ended: make(chan struct{}), stopTimer: func() bool { return false }}
 	go func() {
-		err := i.run(ctx, clock, changed)
+		err := context.Canceled
+		if !spec.GPU || !lastTry {
+			err = i.run(ctx, clock, changed)
+		}
 		if spec.GPU && ctx.Err() == nil && !i.isReady() {
-			i.note = spec.Name + " did not load on the graphics card, so it runs on the processor, which is slower."
+			i.note = spec.Name + " failed on the graphics card, so it runs on the processor, which is slower."
 			err = i.run(ctx, clock, changed, "--device", "none")
 		}
 		i.problem, i.endedAt = core.AsProblem(err), clock.Now()

@@ -8,6 +8,8 @@ import (
 	"os"
 )
 
+const folderPrefix = "hearth-engine-"
+
 // link is the private way to one engine.
 type link struct {
 	// dir is a folder for this user alone, which lasts as long as the engine.

@@ -16,7 +16,7 @@ func newLink() (*link, error) {
 		return nil, err
 	}
 	host, port, _ := net.SplitHostPort(address)
-	dir, err := os.MkdirTemp("", "hearth-engine-")
+	dir, err := os.MkdirTemp("", folderPrefix)
 	if err != nil {
 		return nil, err
 	}

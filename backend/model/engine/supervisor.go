@@ -27,7 +27,7 @@ type Spec struct {
 	Context, Threads int
 	// CacheMiB bounds the memory for the prompts of conversations that are not in a slot.
 	CacheMiB int
-	// GPU says that a failed load is worth another try without the graphics processor.
+	// GPU says that a failure is worth another try without the graphics processor.
 	GPU bool
 }
 
@@ -113,7 +113,7 @@ func (s *Supervisor) claim(spec Spec) (*instance, <-chan struct{}, error) {
 			return nil, nil, core.Fail(core.CodeEngine, "%s has failed %d times in a row, so Hearth has stopped restarting it. %s",
 				spec.Name, len(recent), recent[len(recent)-1].problem.Message).Try("Choose another model, or try again in five minutes.")
 		}
-		s.current = start(spec, s.clock, s.changed)
+		s.current = start(spec, s.clock, s.changed, len(recent) == maxCrashes-1)
 		s.changed()
 	}
 	s.current.leases++

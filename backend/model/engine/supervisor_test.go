@@ -60,7 +60,7 @@ func (r *rig) advance(by time.Duration) time.Time {
 
 func spec(model string) Spec {
 	self, _ := os.Executable()
-	return Spec{ID: model, Name: model, Server: self, Weights: model, Context: 4096, GPU: model == "no-gpu"}
+	return Spec{ID: model, Name: model, Server: self, Weights: model, Context: 4096, GPU: strings.HasSuffix(model, "gpu")}
 }
 
 func (r *rig) try(model string) (Lease, error) {
@@ -142,18 +142,19 @@ func TestSwitchingWaitsForTheOtherModelsAnswer(t *testing.T) {
 
 func TestRestartsHaveALimitThatLapses(t *testing.T) {
 	r := newRig(t)
-	for range maxCrashes {
-		lease, _ := r.acquire("a")
+	for crashes := range maxCrashes {
+		lease, engine := r.acquire("gpu")
+		require.Equal(t, crashes == maxCrashes-1, slices.Contains(engine.Args, "--device"), "only the last try is on the processor")
 		_, err := lease.HTTP.Get(lease.URL + "/crash") //nolint:bodyclose // There is no response.
 		require.Error(t, err)
 		require.ErrorContains(t, lease.Failure(), "“GGML_ASSERT(n_tokens > 0) failed”")
 		lease.Release()
 	}
-	_, err := r.try("a")
+	_, err := r.try("gpu")
 	require.ErrorContains(t, err, "stopped restarting")
 	require.ErrorContains(t, err, "GGML_ASSERT")
 	r.advance(crashWindow + time.Second)
-	r.acquire("a")
+	r.acquire("gpu")
 }
 
 func TestLoadsThatFail(t *testing.T) {

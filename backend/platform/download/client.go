@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"time"
 
 	"hearth/backend/core"
@@ -71,6 +70,8 @@ func (c Client) retrying(ctx context.Context, attempt func() (further bool, err 
 		if failures >= c.Retries || (!core.HasCode(err, core.CodeUnreachable) && !core.HasCode(err, core.CodeServer)) {
 			return err
 		}
+		// The connection that failed may look healthy, and be reused.
+		c.Close()
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -145,30 +146,4 @@ func (b watchedBody) Read(p []byte) (int, error) {
 		err = b.explain(err)
 	}
 	return n, err
-}
-
-func statusProblem(address string, response *http.Response) error {
-	switch response.StatusCode {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound, http.StatusGone, http.StatusUnavailableForLegalReasons:
-		return core.Fail(core.CodeRefused, "%s refused the download (%s).", host(address), response.Status).
-			Try("Check whether this network allows it.")
-	}
-	return core.Fail(core.CodeServer, "%s could not serve the download (%s).", host(address), response.Status).
-		Try("Wait a few minutes, then try again. What has arrived is kept.")
-}
-
-func unreachable(address string, cause error) error {
-	innermost := cause
-	for errors.Unwrap(innermost) != nil {
-		innermost = errors.Unwrap(innermost)
-	}
-	return core.Fail(core.CodeUnreachable, "Hearth could not reach %s: %v.", host(address), innermost).
-		Try("Check your internet connection, then try again. What has arrived is kept.").Because(cause)
-}
-
-func host(address string) string {
-	if parsed, err := url.Parse(address); err == nil {
-		return parsed.Host
-	}
-	return "the server"
 }

@@ -95,7 +95,7 @@ func (c Client) complete(ctx context.Context, file File, partial string, progres
 			return err
 		})
 		if err == nil && done < file.Size {
-			err = unreachable(file.URL, errors.New("the download was cut short"))
+			err = unreachable(file.URL, io.ErrUnexpectedEOF)
 		}
 		return done > from, err
 	})

@@ -20,7 +20,7 @@
   <div class="line" role="status">
     <div class="text">
       <p><strong>Stopped</strong>{figures && ` at ${figures}`}</p>
-      <p class="muted small">What has been downloaded is kept, even if you quit Hearth.</p>
+      <p class="muted small">What has arrived is kept, even if you quit.</p>
     </div>
     <Button variant="ghost" onclick={() => Dismiss()}>Not now</Button>
     <Button variant="primary" onclick={proceed}>Resume</Button>

@@ -55,7 +55,7 @@
         </Button>
         {#if offer}<Button variant="ghost" onclick={() => (choosing = true)}>Choose another model</Button>{/if}
       </div>
-      <p class="muted small">{extras && `Hearth also fetches ${extras}. `}After that, it works offline.</p>
+      <p class="muted small">{extras && `Hearth also fetches ${extras}. `}Once it is set up, it works offline.</p>
     </div>
   </Section>
 {/if}
