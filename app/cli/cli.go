@@ -72,7 +72,7 @@ func (s *session) root() *cobra.Command {
 	root.SetOut(s.Stdout)
 	root.SetErr(s.Stderr)
 	root.AddCommand(s.askCommand(), s.chatCommand(), s.conversationCommand(), s.toolCommand(), s.memoryCommand())
-	root.AddCommand(s.providerCommand(), s.doctorCommand())
+	root.AddCommand(s.providerCommand(), s.doctorCommand(), s.evalCommand())
 	root.AddCommand(s.documentCommands()...)
 	root.AddCommand(s.modelCommands()...)
 	root.AddCommand(s.configCommand())

@@ -101,3 +101,12 @@ func (h *Hearth) Close() error {
 
 // Workers are the jobs that Hearth's own binary does as a child process, for process.AsWorker.
 func Workers() map[string]func(args []string) error { return documentWorkers() }
+
+// OpenScratch opens a second home that answers with this one's models and servers, so that none is loaded twice.
+func (h *Hearth) OpenScratch(home string) (*Hearth, error) {
+	scratch, err := Open(paths.Dirs{Home: home, Cache: h.base.dirs.Cache})
+	if err == nil {
+		scratch.Chats.providers = h.Providers
+	}
+	return scratch, err
+}

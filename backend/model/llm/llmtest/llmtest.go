@@ -32,6 +32,8 @@ type Reply struct {
 	Cut bool
 	// Finish replaces the usual finish reason.
 	Finish string
+	// From, where set, makes the reply from the request, so that an answer can rest on what the model was given.
+	From func(Request) Reply
 }
 
 // Call is a scripted tool call. Arguments is JSON, valid or not.
@@ -42,6 +44,11 @@ func Say(text ...string) Reply { return Reply{Text: text} }
 
 // Use is a reply that calls one tool.
 func Use(name, arguments string) Reply { return Reply{Calls: []Call{{name, arguments}}} }
+
+// Repeat is a reply that says whatever the request's last message holds.
+func Repeat() Reply {
+	return Reply{From: func(request Request) Reply { return Say(request.Last()) }}
+}
 
 // Request is what the server was sent.
 type Request struct {
@@ -167,6 +174,9 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply := s.next(request)
+	if reply.From != nil {
+		reply = reply.From(request)
+	}
 	if reply.Status != 0 {
 		for name, values := range reply.Header {
 			w.Header()[name] = values
