@@ -1,0 +1,2 @@
+// Package layout holds the rules of docs/architecture.md as tests.
+package layout

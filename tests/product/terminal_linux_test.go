@@ -1,0 +1,30 @@
+package product
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"hearth/backend/core"
+	"hearth/backend/model/llm/llmtest"
+)
+
+func TestWithNoDisplayHearthChatsInTheTerminal(t *testing.T) {
+	p, model := scripted(t, llmtest.Say("One."), llmtest.Say("Two."), llmtest.Say("Three."))
+	output := p.Run("First\nSecond\n/new\nThird\n")
+	require.Zero(t, output.Code, output.Stderr)
+	require.Equal(t, "One.\nTwo.\nThree.\n", output.Stdout)
+	require.Contains(t, model.Requests()[1].Body, "First")
+	require.NotContains(t, model.Requests()[2].Body, "First")
+}
+
+func TestCtrlCStopsTheAnswerAndKeepsIt(t *testing.T) {
+	p, _ := scripted(t, llmtest.Reply{Text: []string{"So far", " never"}, Hold: make(chan struct{})})
+	asking, next := p.StartAsking("Go")
+	next(core.EventText)
+	require.NoError(t, asking.Process.Signal(os.Interrupt))
+	done := next(core.EventDone)
+	require.Equal(t, core.StatusCancelled, done.Status)
+	require.Contains(t, p.OK("conversation", "export", done.Conversation), "So far")
+}
