@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -18,6 +19,9 @@ const (
 	// padding may follow a text: some programs fill a file up with zeros, and DOS ended one with Ctrl-Z.
 	padding = "\x00\x1a"
 )
+
+// colourCode is what a terminal leaves in a log that was saved from it.
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
 
 // DecodeText gives the text of a file's bytes, in NFC with "\n" for line ends, or false where they are binary or in
 // an encoding other than UTF-8, UTF-16 with or without a mark, UTF-32 with one, and Windows-1252.
@@ -38,6 +42,9 @@ func DecodeText(data []byte) (text string, isText bool) {
 	}
 	text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n\n",
 		"\ufeff", "", "\x00", "").Replace(text)
+	if strings.Contains(text, "\x1b") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
 	return norm.NFC.String(text), true
 }
 
@@ -80,7 +87,7 @@ func isBinary(data []byte) bool {
 			controls++
 		}
 	}
-	return controls*100 > len(data)
+	return controls > 2+len(data)/100
 }
 
 // decodeNarrow reads UTF-8, and as Windows-1252 whatever is not, since files that were added to often mix the two.

@@ -37,7 +37,8 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 	}
 	for name, data := range map[string]string{
 		"decomposed": norm.NFD.String(want), "Ctrl-Z": want + "\x1a", "padded": want + strings.Repeat("\x00", 500),
-		"mixed": strings.Replace(want, "é", "\xe9", 1),
+		"mixed": strings.Replace(want, "é", "\xe9", 1), "stray zero": strings.Replace(want, "5", "5\x00", 1),
+		"colours": "\x1b[1;32m" + want + "\x1b[0m",
 	} {
 		text, _ := DecodeText([]byte(data))
 		assert.Equal(t, want, text, name)

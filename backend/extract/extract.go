@@ -24,7 +24,7 @@ const Version = 1
 const (
 	MaxPDFBytes  = 1_000_000_000
 	MaxPDFPages  = 20_000
-	MaxTextBytes = 50_000_000
+	MaxTextBytes = 30_000_000
 )
 
 // The causes of failure that only files have.

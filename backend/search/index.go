@@ -52,13 +52,16 @@ type Index struct {
 
 // Item is one text that can be found.
 type Item struct {
-	// Part says where in its owner the text is, such as a page.
-	Part int
-	// Heading is searched with Text, by keyword and by meaning.
-	Heading string
-	Text    string
-	// Keywords are further words that find the text. They are not kept.
-	Keywords string
+	part                 int
+	heading, text, terms string
+	digest               [sha256.Size]byte
+}
+
+// NewItem does the slow part of indexing, which is best kept out of a transaction. part says where in its owner the
+// text is, such as a page. heading is searched with it in both ways, and keywords by keyword alone.
+func NewItem(part int, heading, text, keywords string) Item {
+	whole := embeddedText(heading, text)
+	return Item{part, heading, text, terms(keywords + "\n" + whole), sha256.Sum256([]byte(whole))}
 }
 
 // NewIndex opens a collection.
@@ -87,14 +90,13 @@ func (x *Index) Replace(ctx context.Context, tx *sql.Tx, scope string, owner int
 	defer insertTerms.Close()
 	ids := make([]int64, len(items))
 	for i, item := range items {
-		digest := sha256.Sum256([]byte(embeddedText(item.Heading, item.Text)))
-		if err := insertItem.QueryRowContext(ctx, x.collection, scope, owner, item.Part, digest[:16], item.Heading, item.Text).Scan(&ids[i]); err != nil {
+		if err := insertItem.QueryRowContext(ctx, x.collection, scope, owner, item.part, item.digest[:16], item.heading, item.text).Scan(&ids[i]); err != nil {
 			return err
 		}
 	}
 	// Not in the loop above, where FTS5 would write a segment for each item.
 	for i, item := range items {
-		if _, err := insertTerms.ExecContext(ctx, ids[i], terms(item.Keywords+"\n"+embeddedText(item.Heading, item.Text))); err != nil {
+		if _, err := insertTerms.ExecContext(ctx, ids[i], item.terms); err != nil {
 			return err
 		}
 	}

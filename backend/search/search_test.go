@@ -37,7 +37,7 @@ func installed() *kit.WordEmbedder {
 func (x testIndex) put(scope string, owner int64, texts ...string) {
 	var items []Item
 	for _, text := range texts {
-		items = append(items, Item{Text: text})
+		items = append(items, NewItem(1, "", text, ""))
 	}
 	ctx := x.t.Context()
 	require.NoError(x.t, x.db.Write(ctx, func(tx *sql.Tx) error { return x.Replace(ctx, tx, scope, owner, items) }))
@@ -164,6 +164,7 @@ func TestRanker(t *testing.T) {
 	assert.Equal(t, []int{1, 2, 0}, got)
 	assert.Nil(t, keywordOnly)
 	embedder.Embedded()
-	order(ranker)
+	again, _ := order(ranker)
+	assert.Equal(t, got, again)
 	assert.Equal(t, []string{"read file"}, embedder.Embedded())
 }

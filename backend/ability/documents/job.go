@@ -53,10 +53,12 @@ func (j *job) report(progress core.Progress) {
 	}
 }
 
+func (j *job) canEmbed() bool { return j.keywordOnly == nil && j.library.embedder.Model() != "" }
+
 func (j *job) embedNext(ctx context.Context) (worked bool, err error) {
 	l := j.library
 	model := l.embedder.Model()
-	if model == "" || j.keywordOnly != nil {
+	if !j.canEmbed() {
 		return false, nil
 	}
 	const unembedded = ` FROM documents WHERE state = 'read' AND paused = 0 AND ` + lacking + ` > 0 AND ` + inJob

@@ -52,10 +52,11 @@ func (j *job) readNext(ctx context.Context) (worked bool, err error) {
 
 func (l *Library) store(ctx context.Context, id int64, conversation, path string, info os.FileInfo, text extract.Document) error {
 	var items []search.Item
+	// The file's name finds its first passage.
+	keywords := title(path)
 	for _, passage := range text.Passages() {
-		items = append(items, search.Item{Part: passage.Page, Heading: passage.Heading, Text: passage.Text})
+		items, keywords = append(items, search.NewItem(passage.Page, passage.Heading, passage.Text, keywords)), ""
 	}
-	items[0].Keywords = title(path)
 	blankPages := 0
 	if text.Paged {
 		blankPages = text.BlankPages()
