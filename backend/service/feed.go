@@ -19,7 +19,7 @@ const (
 	// TopicModels: what is installed, loaded, being fetched or offered in the picker changed.
 	TopicModels   Topic = "models"
 	TopicSettings Topic = "settings"
-	TopicMemories Topic = "memories"
+	TopicMemories Topic = "memory"
 )
 
 // Update is one item of the stream that keeps a face current.

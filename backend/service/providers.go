@@ -24,8 +24,6 @@ type Providers struct {
 type ProviderView struct {
 	Provider config.Provider `json:"provider"`
 	Remote   bool            `json:"remote"`
-	// KeyVariable can give the key where there is no keyring.
-	KeyVariable string `json:"keyVariable"`
 }
 
 // ProviderForm adds a server, or changes the one with ID.
@@ -47,13 +45,21 @@ type ProviderForm struct {
 func (p *Providers) List() []ProviderView {
 	views := []ProviderView{}
 	for _, server := range p.base.config.Get().Providers {
-		views = append(views, ProviderView{server, provider.IsRemote(server.URL, ""), provider.KeyVariable(server)})
+		server.Models = append([]string{}, server.Models...)
+		views = append(views, ProviderView{server, provider.IsRemote(server.URL, "")})
 	}
 	return views
 }
 
-// Keyring says why keys cannot be stored on this system, or gives nil.
-func (p *Providers) Keyring() *core.Problem { return core.AsProblem(secrets.Check(p.base.life)) }
+// HasKeyring reports whether keys can be stored on this system.
+func (p *Providers) HasKeyring() bool { return secrets.Check(p.base.life) == nil }
+
+// KeyVariable names the environment variable that can give a server's key.
+func (p *Providers) KeyVariable(form ProviderForm) string {
+	// The form may be half filled in.
+	server, _, _ := p.fromForm(form)
+	return provider.KeyVariable(server)
+}
 
 // Save checks that a server answers, with its key, and then stores it.
 func (p *Providers) Save(form ProviderForm) (config.Provider, error) {
@@ -72,7 +78,7 @@ func (p *Providers) Save(form ProviderForm) (config.Provider, error) {
 			return server, err
 		}
 	}
-	if server.Models, err = listModels(ctx, server, key, strings.TrimSpace(form.Model)); err != nil {
+	if server.Models, err = listModels(ctx, server, key); err != nil {
 		return server, err
 	}
 	if isNewKey {
@@ -88,7 +94,7 @@ func (p *Providers) Save(form ProviderForm) (config.Provider, error) {
 			settings.Providers = append(settings.Providers, server)
 		}
 		if !hadModel {
-			settings.Chat.Model = server.ID + ":" + server.Models[0]
+			settings.Chat.Model = server.ID + ":" + provider.FirstModel(server)
 		}
 	})
 	if err == nil && provider.SecretName(old) != provider.SecretName(server) {
@@ -98,11 +104,14 @@ func (p *Providers) Save(form ProviderForm) (config.Provider, error) {
 }
 
 func (p *Providers) fromForm(form ProviderForm) (server, old config.Provider, err error) {
-	server = config.Provider{ID: form.ID, Kind: cmp.Or(form.Kind, config.KindOpenAI), URL: provider.TidyURL(form.URL), Context: form.Context}
-	if server.Kind == config.KindAnthropic {
-		server.URL = cmp.Or(server.URL, provider.AnthropicURL)
+	server = config.Provider{
+		ID: form.ID, Name: core.OneLine(form.Name, 60), Kind: cmp.Or(form.Kind, config.KindOpenAI),
+		URL: provider.TidyURL(form.URL), Context: form.Context, ExtraModel: strings.TrimSpace(form.Model),
 	}
-	server.Name = cmp.Or(core.OneLine(form.Name, 60), provider.Host(server.URL), "the server")
+	if server.Kind == config.KindAnthropic && server.URL == "" {
+		server.Name, server.URL = cmp.Or(server.Name, "Anthropic"), provider.AnthropicURL
+	}
+	server.Name = cmp.Or(server.Name, provider.Host(server.URL), "Server")
 	if form.ID == "" {
 		taken := []string{localSource, environmentSource}
 		for _, other := range p.base.config.Get().Providers {
@@ -119,8 +128,8 @@ func (p *Providers) fromForm(form ProviderForm) (server, old config.Provider, er
 	return server, old, nil
 }
 
-func listModels(ctx context.Context, server config.Provider, key, named string) ([]string, error) {
-	client := provider.Server(server, key)
+func listModels(ctx context.Context, server config.Provider, key string) ([]string, error) {
+	client, named := provider.Server(server, key), server.ExtraModel
 	client.KeyRemedy = "Check the key and try again."
 	listed, err := client.Models(ctx)
 	if err != nil && (named == "" || !core.HasCode(err, core.CodeNotFound)) {
@@ -168,7 +177,7 @@ func (p *Providers) Discover() []provider.Found {
 // Adopt adds a server that Discover found, and makes one of its models the default.
 func (p *Providers) Adopt(url, model string) error {
 	settings := p.base.config.Get()
-	form := ProviderForm{URL: url, Model: model}
+	form := ProviderForm{URL: url}
 	for _, known := range settings.Setup.LookFor {
 		if known.URL == url {
 			form.Name = known.Name
@@ -176,14 +185,14 @@ func (p *Providers) Adopt(url, model string) error {
 	}
 	for _, added := range settings.Providers {
 		if added.URL == url {
-			form.ID, form.Name, form.Context = added.ID, added.Name, added.Context
+			form.ID, form.Name, form.Context, form.Model = added.ID, added.Name, added.Context, added.ExtraModel
 		}
 	}
 	server, err := p.Save(form)
 	if err != nil {
 		return err
 	}
-	return p.Use(server.ID + ":" + cmp.Or(model, server.Models[0]))
+	return p.Use(server.ID + ":" + cmp.Or(model, provider.FirstModel(server)))
 }
 
 func (p *Providers) find(id string) (config.Provider, error) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"hearth/backend/ability/memory"
 	"hearth/backend/agent"
 	"hearth/backend/core"
 	"hearth/backend/guard"
@@ -11,6 +12,14 @@ import (
 )
 
 const documentsCategory = "Documents"
+
+// categoryPurposes tells the user what each category is for.
+var categoryPurposes = map[string]string{
+	documentsCategory: "Searches the documents that you have added, and cites them.",
+	"Files":           "Reads text files in the Hearth folder of your home folder, and asks before any other.",
+	memory.Category:   "Remembers facts about you from one conversation to the next.",
+	agent.Essentials:  "Lets the model read long results and ask for other tools.",
+}
 
 // Tools shows what the model can do, and switches it on and off.
 type Tools struct {
@@ -21,7 +30,8 @@ type Tools struct {
 
 // Category is a group of tools with one switch.
 type Category struct {
-	Name string `json:"name"`
+	Name    string `json:"name"`
+	Purpose string `json:"purpose"`
 	// On is the global switch. Fixed marks a category that has none.
 	On    bool       `json:"on"`
 	Fixed bool       `json:"fixed"`
@@ -47,7 +57,10 @@ func (t *Tools) Categories() []Category {
 		i := slices.IndexFunc(categories, func(category Category) bool { return category.Name == tool.Category })
 		if i < 0 {
 			i = len(categories)
-			categories = append(categories, Category{Name: tool.Category, On: !slices.Contains(off, tool.Category), Fixed: tool.Category == agent.Essentials})
+			categories = append(categories, Category{
+				Name: tool.Category, Purpose: categoryPurposes[tool.Category],
+				On: !slices.Contains(off, tool.Category), Fixed: tool.Category == agent.Essentials,
+			})
 		}
 		categories[i].Tools = append(categories[i].Tools, ToolInfo{tool.Name, tool.Description, tool.Category, tool.Core, t.box.Registry.Obstacle(tool, off)})
 	}

@@ -157,3 +157,8 @@ func Names(models []llm.Model) []string {
 	}
 	return names
 }
+
+// FirstModel is the model to start with on a server that lists some: one that stays on this machine, if any does.
+func FirstModel(p config.Provider) string {
+	return p.Models[max(0, slices.IndexFunc(p.Models, func(model string) bool { return !IsRemote(p.URL, model) }))]
+}

@@ -76,6 +76,8 @@ type Provider struct {
 	Context int `json:"context"`
 	// HasKey says that the server needs a key.
 	HasKey bool `json:"has_key"`
+	// ExtraModel is a model that the user named, because the server's list lacks it.
+	ExtraModel string `json:"extra_model"`
 	// Models is the server's list when it was last checked, so that opening the picker connects to nothing.
 	Models []string `json:"models"`
 }
