@@ -25,7 +25,7 @@ ifeq ($(GOOS),darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-.PHONY: run build test test-full test-models lint windows system clean
+.PHONY: run build test test-full test-models bench lint windows system clean
 
 run: build
 	@$(BINARY) $(ARGS)
@@ -45,6 +45,11 @@ test-full: test-models
 test-models: build
 	HEARTH_HOME="$(TEST_CACHE)/home" HEARTH_CACHE="$(TEST_CACHE)" \
 		$(BINARY) setup --yes --model $(TEST_MODEL) chat search
+
+# It runs from beside the binary, to share its lib.
+bench: test-models
+	go build -o build/bin/bench ./build/bench
+	HEARTH_CACHE="$(TEST_CACHE)" build/bin/bench -write docs/performance.md
 
 lint: system $(LINT) $(PAGE)
 	$(LINT) run --build-tags $(TAGS),full ./...

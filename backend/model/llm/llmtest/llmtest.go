@@ -139,6 +139,13 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
+// Forget drops the requests so far.
+func (s *Server) Forget() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests, s.side = nil, nil
+}
+
 // SideRequests gives the requests that carried no tools.
 func (s *Server) SideRequests() []Request {
 	s.mu.Lock()
