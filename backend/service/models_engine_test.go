@@ -4,6 +4,7 @@ package service
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -21,7 +22,7 @@ import (
 	"hearth/tests/kit"
 )
 
-func TestTheRealEngineNeedsItsKeyAndCallsTools(t *testing.T) {
+func TestTheRealEngineNeedsItsKeyCallsToolsAndKeepsItsCache(t *testing.T) {
 	h, err := Open(paths.Dirs{Home: t.TempDir(), Cache: kit.ModelCache(t)})
 	require.NoError(t, err)
 	defer h.Close()
@@ -45,6 +46,23 @@ func TestTheRealEngineNeedsItsKeyAndCallsTools(t *testing.T) {
 	require.Equal(t, http.StatusUnauthorized, status)
 	_, answer := send(http.MethodPost, lease.URL+"/chat/completions", lease.Key, question)
 	require.Contains(t, string(answer), `"finish_reason":"tool_calls"`)
+
+	read := func(slot int, prompt string) int {
+		var result struct {
+			Timings struct {
+				Read int `json:"prompt_n"`
+			}
+		}
+		_, answer := send(http.MethodPost, lease.URL+"/completions", lease.Key, fmt.Sprintf(`{"prompt":%q,"max_tokens":1,"id_slot":%d}`, prompt, slot))
+		require.NoError(t, json.Unmarshal(answer, &result))
+		return result.Timings.Read
+	}
+	// A side request, pinned to the other slot or left to the engine, keeps the conversation's prompt cached.
+	for word, slots := range map[string][2]int{"apple ": {0, 1}, "pear ": {-1, -1}} {
+		require.Greater(t, read(slots[0], strings.Repeat(word, 40)), 30)
+		read(slots[1], "Give a title.")
+		require.Less(t, read(slots[0], strings.Repeat(word, 41)), 5, slots)
+	}
 
 	var slots []struct {
 		Context int `json:"n_ctx"`

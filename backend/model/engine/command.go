@@ -32,6 +32,8 @@ func command(spec Spec, link *link, extra []string) (*exec.Cmd, error) {
 	cmd := llamacpp.Command(spec.Server, append(args, extra...)...)
 	// Unlike its arguments, a process's environment is hidden from other users.
 	cmd.Env = append(cmd.Env, "LLAMA_API_KEY="+link.key)
+	// Otherwise a request in one slot empties the other. As a variable, this is harmless to builds that lack it.
+	cmd.Env = append(cmd.Env, "LLAMA_ARG_CACHE_IDLE_SLOTS=0")
 	// Some builds load their libraries from the current folder too.
 	cmd.Dir = link.dir
 	return cmd, nil

@@ -41,7 +41,7 @@ func TestQ8IsWithinHalfAStep(t *testing.T) {
 func TestReadGivesBackTheHeaderAndSurvivesAnyDamage(t *testing.T) {
 	tensors := []Tensor{{"a", []int64{3}, F32, 0}, {"b", []int64{32, 2}, Q8, 32}}
 	header := Header(Metadata{"name": "né", "n": 7, "f": 0.5, "b": true, "s": []string{"x", ""}, "i": []int32{1}, "fs": []float32{2}}, tensors)
-	whole, path := append(header, make([]byte, 32+68)...), filepath.Join(t.TempDir(), "m.gguf")
+	whole, path := slices.Concat(header, make([]byte, 32+68)), filepath.Join(t.TempDir(), "m.gguf")
 	read := func(content []byte) (*File, error) {
 		require.NoError(t, os.WriteFile(path, content, 0o600))
 		return Read(path)
