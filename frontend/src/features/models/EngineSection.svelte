@@ -8,7 +8,7 @@
 
   let { overview }: { overview: service.ModelOverview } = $props();
   const engine = $derived(settings.value?.engine);
-  const description = $derived(overview.engine ? `${overview.engine.origin} · ${overview.engine.path}` : engine?.path || 'Not installed yet. It comes with your first chat model.');
+  const description = $derived(overview.engine ? `${overview.engine.origin} · ${overview.engine.path}` : engine?.path || 'None yet. Hearth fetches it with your first chat model.');
 
   function options(usual: number[], current: number, label: (value: number) => string): { value: string; label: string }[] {
     return [...new Set([...usual, current])].sort((a, b) => a - b).map((value) => ({ value: String(value), label: label(value) }));
@@ -22,7 +22,7 @@
 
 {#if engine}
   <Section title="Engine" description="The program that runs models on this computer.">
-    <Row title="llama.cpp" {description}>
+    <Row title="In use" {description}>
       {#if engine.path}
         <Button size="small" onclick={() => setSetting('engine.path', '')}>Let Hearth choose</Button>
       {:else}

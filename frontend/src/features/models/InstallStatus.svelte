@@ -3,7 +3,7 @@
   import { Cancel } from '$go/service/Models';
   import { nav } from '$lib/navigation.svelte';
   import { settings } from '$lib/settings';
-  import { Button, ProgressBar } from '$lib/ui';
+  import { Button, ProgressBar, toast } from '$lib/ui';
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import CirclePause from '@lucide/svelte/icons/circle-pause';
   import { isOpen, job } from './models';
@@ -11,6 +11,13 @@
   const onWelcome = $derived(nav.screen === 'chat' && !nav.conversation && !settings.value?.setup.done);
   const inView = $derived(onWelcome || (nav.screen === 'settings' && nav.section === 'models'));
   const stopped = $derived(job.value?.state === 'cancelled');
+
+  let wasRunning = false;
+  $effect(() => {
+    const state = job.value?.state;
+    if (wasRunning && state === 'done' && !onWelcome) toast(job.value?.chat ? 'The model is installed.' : 'The search model is installed.');
+    wasRunning = state === 'running';
+  });
 </script>
 
 {#if isOpen(job.value) && !inView}

@@ -1,5 +1,6 @@
 <!-- Settings → Models. -->
 <script lang="ts">
+  import type { service } from '$go/models';
   import { Import, Remove } from '$go/service/Models';
   import { attempt } from '$lib/backend';
   import { formatBytes } from '$lib/format';
@@ -21,7 +22,12 @@
   const engineProblem = $derived(overview.value?.engineProblem);
   const hasChat = $derived(installed.some((model) => model.job === 'chat'));
   const unfinished = $derived(overview.value?.unfinished.filter(({ id }) => !isOpen(job.value) || id !== job.value.model) ?? []);
-  const verb = (arrived: number): string => (arrived > 0 ? 'Resume' : 'Download');
+  const isFetching = (model: service.ModelOffer): boolean => busy && (model.job === 'search' ? !!job.value?.search : job.value?.model === model.id);
+
+  function verb(model: service.ModelOffer): string {
+    if (isFetching(model)) return 'Fetching';
+    return model.arrived > 0 ? 'Resume' : 'Download';
+  }
 </script>
 
 {#snippet discard(id: string, name: string)}
@@ -56,15 +62,16 @@
     {#if available.length > 0}
       <Section title="Available to download" description="Larger models answer better, and more slowly.">
         {#each available as model (model.id)}
-          <OfferRow {model}>
-            {#if model.arrived > 0}{@render discard(model.id, model.name)}{/if}
+          <OfferRow model={isFetching(model) ? { ...model, arrived: 0 } : model}>
+            {#if model.arrived > 0 && !isFetching(model)}{@render discard(model.id, model.name)}{/if}
             <Button
               size="small"
               variant={model.recommended && !hasChat ? 'primary' : 'secondary'}
               icon={Download}
               disabled={busy}
-              aria-label="{verb(model.arrived)} {model.name}"
-              onclick={() => install(model.job === 'chat' ? { chat: true, model: model.id } : { search: true })}>{verb(model.arrived)}</Button
+              busy={isFetching(model)}
+              aria-label="{verb(model)} {model.name}"
+              onclick={() => install(model.job === 'chat' ? { chat: true, model: model.id } : { search: true })}>{verb(model)}</Button
             >
           </OfferRow>
         {/each}
