@@ -12,8 +12,10 @@ import (
 	"github.com/shirou/gopsutil/v4/disk"
 
 	"hearth/backend/core"
+	"hearth/backend/model/llm"
 	"hearth/backend/model/provider"
 	"hearth/backend/platform/atomicfile"
+	"hearth/backend/platform/config"
 	"hearth/backend/platform/secrets"
 )
 
@@ -93,8 +95,10 @@ func (h *Health) checkAnswering(ctx context.Context, env Environment) core.Check
 	const name = "Default model"
 	ref := h.providers.defaultRef(env)
 	model, err := h.providers.connect(ctx, ref, env)
-	if err == nil && strings.HasPrefix(ref, environmentSource+":") {
-		_, err = environmentServer(env).Models(ctx)
+	if source, _, _ := strings.Cut(ref, ":"); err == nil && source == environmentSource {
+		err = answers(ctx, environmentServer(env))
+	} else if server, missing := h.providers.find(source); err == nil && missing == nil {
+		err = checkServer(ctx, server)
 	}
 	if err != nil {
 		return core.NotPassed(name, core.CheckFailed, err)
@@ -107,21 +111,29 @@ func (h *Health) checkAnswering(ctx context.Context, env Environment) core.Check
 }
 
 func (h *Health) checkServers(ctx context.Context) []core.Check {
-	settings := h.base.config.Get()
 	var checks []core.Check
-	for _, server := range settings.Providers {
-		key, err := provider.Key(ctx, server)
-		if err == nil {
-			_, err = provider.Server(server, key).Models(ctx)
+	for _, server := range h.base.config.Get().Providers {
+		check := core.Passed(server.Name, "It answers at "+server.URL+".")
+		if err := checkServer(ctx, server); err != nil {
+			check = core.NotPassed(server.Name, core.CheckWarning, err)
 		}
-		switch {
-		case err == nil, core.HasCode(err, core.CodeNotFound): // Some servers have no list of models.
-			checks = append(checks, core.Passed(server.Name, "It answers at "+server.URL+"."))
-		case strings.HasPrefix(settings.Chat.Model, server.ID+":"):
-			checks = append(checks, core.NotPassed(server.Name, core.CheckFailed, err))
-		default:
-			checks = append(checks, core.NotPassed(server.Name, core.CheckWarning, err))
-		}
+		checks = append(checks, check)
 	}
 	return checks
+}
+
+func checkServer(ctx context.Context, server config.Provider) error {
+	key, err := provider.Key(ctx, server)
+	if err != nil {
+		return err
+	}
+	return answers(ctx, provider.Server(server, key))
+}
+
+func answers(ctx context.Context, server llm.Server) error {
+	// Some servers have no list of models.
+	if _, err := server.Models(ctx); !core.HasCode(err, core.CodeNotFound) {
+		return err
+	}
+	return nil
 }

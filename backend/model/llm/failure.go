@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -110,10 +111,16 @@ func (s Server) unreachable(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return s.ended(ctx)
 	}
+	cause := err.Error()
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
-		err = urlErr.Err
+		cause = urlErr.Err.Error()
 	}
-	return &Error{Passing: true, Problem: core.Fail(core.CodeUnreachable, "%s could not be reached at %s (%s).", s.Name, s.URL, s.quote(err.Error())).
+	if _, isDNS := errors.AsType[*net.DNSError](err); isDNS {
+		cause = "no computer of that name was found; you may be offline"
+	} else if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
+		cause = "nothing answers there"
+	}
+	return &Error{Passing: true, Problem: core.Fail(core.CodeUnreachable, "%s could not be reached at %s (%s).", s.Name, s.URL, s.quote(cause)).
 		Try("Check that the server is running and that its address is right.").Because(err)}
 }
 
