@@ -50,7 +50,7 @@ func (b *Toolbox) Rank(ctx context.Context, request string, off []string) ([]Fit
 	tools := slices.DeleteFunc(b.Registry.Usable(off), func(t *tool.Tool) bool { return t.Category == Essentials })
 	texts := make([]string, len(tools))
 	for i, t := range tools {
-		texts[i] = strings.ReplaceAll(t.Name, "_", " ") + ": " + t.Description
+		texts[i] = strings.TrimSpace(strings.ReplaceAll(t.Name, "_", " ") + ": " + t.Description + " " + t.Keywords)
 	}
 	ranking, err := b.ranker.Rank(ctx, clip(request, rankedTokens), texts)
 	fits := make([]Fit, len(ranking.Texts))

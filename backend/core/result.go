@@ -38,7 +38,7 @@ type Result struct {
 
 // View is content for a person. The window draws it by Kind, so a new tool needs no change there.
 type View struct {
-	// Kind is "text", "diff" or "terminal".
+	// Kind is "text", "diff" (unified) or "terminal".
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }
@@ -84,18 +84,8 @@ type Outcome struct {
 	Target string     `json:"target,omitempty"`
 	Status CallStatus `json:"status"`
 	// Approved marks a call that the user was asked about, and allowed.
-	Approved bool   `json:"approved,omitempty"`
-	Result   Result `json:"result"`
-}
-
-// Approval is a question from the guard that waits for the user.
-type Approval struct {
-	ID     string `json:"id"`
-	CallID string `json:"callId"`
-	Verb   string `json:"verb"`
-	Target string `json:"target"`
-	Risks  []Risk `json:"risks"`
-	// Reason says why the guard asks.
-	Reason  string `json:"reason"`
-	Preview *View  `json:"preview,omitempty"`
+	Approved bool `json:"approved,omitempty"`
+	// Run is set where the call's changes to files were recorded, for undo, under that run.
+	Run    string `json:"run,omitempty"`
+	Result Result `json:"result"`
 }

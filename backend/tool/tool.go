@@ -20,6 +20,8 @@ type Spec struct {
 	Category string
 	// Core tools are in every prompt. The others are added when a conversation needs them.
 	Core bool
+	// Keywords are other words for what the tool does. They help to choose it, and cost the prompt nothing.
+	Keywords string
 	// Unavailable, where set, says why the tool cannot work at present, or gives "".
 	Unavailable func() string
 	// Job, where set, is shared by tools that do the same thing. Only the first available one is offered.
@@ -30,28 +32,17 @@ type Spec struct {
 type Env struct {
 	// Conversation is empty for a call from outside any conversation.
 	Conversation string
-	// Workspace is the absolute folder where relative paths start.
+	// Workspace is where relative paths start. It, Folders and Denied are absolute, with links resolved.
 	Workspace string
+	// Folders are those that the user added: like the workspace, they are free to read.
+	Folders []string
+	// Denied are the places that nothing opens. The guard judges the paths that an action names; a tool that walks
+	// a folder, or runs a program, must itself keep out of these.
+	Denied []string
 	// ToolsOff names the categories that are switched off here.
 	ToolsOff []string
 	// Room is how many tokens of result the model can take. The loop stores and cuts a longer one.
 	Room int
-}
-
-// Action is a call that is resolved but has not run. What the guard judges and the card shows is what runs.
-type Action struct {
-	// Verb and Target make the card's one line: "Read", "notes.txt".
-	Verb   string
-	Target string
-	// Risks must name every kind of harm that Run could do. With none, the guard asks.
-	Risks []core.Risk
-	// Paths are the files that Run opens: absolute, with links resolved. Data that Hearth itself holds has none.
-	Paths   []string
-	Preview *core.View
-	// Routine marks a small change to Hearth's own data that the user sees and can take back, such as a memory.
-	Routine bool
-	// Run is for the guard alone to call.
-	Run func(context.Context) (core.Result, error)
 }
 
 // Tool is a typed Go function that the model can call.
@@ -87,6 +78,3 @@ func (t *Tool) Prepare(ctx context.Context, env Env, arguments string) (Action, 
 	}
 	return t.prepare(ctx, env, checked)
 }
-
-// OnlyReads reports whether reading is the action's one risk.
-func (a Action) OnlyReads() bool { return len(a.Risks) == 1 && a.Risks[0] == core.RiskRead }
