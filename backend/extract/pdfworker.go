@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -46,6 +47,8 @@ func PDFWork(args []string) error {
 	if len(args) != 1 {
 		return fmt.Errorf("the %s worker takes a folder", PDFWorkerName)
 	}
+	// The engine's memory grows by copying, and the old copies must not pile up.
+	debug.SetMemoryLimit(pdfMemoryPages << 16)
 	engine, startErr := startPDFium(filepath.Join(args[0], "pdf-reader"))
 	return worker.Serve(func(request pdfRequest) ([]string, error) {
 		if startErr != nil {

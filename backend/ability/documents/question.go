@@ -11,7 +11,8 @@ import (
 // These lists are English. In other languages, the test of each passage does their work less well.
 const (
 	pleasantries = " hello hi hey hiya thanks thank thx cheers ok okay yes yeah no nope sure bye goodbye good morning afternoon " +
-		"evening night great nice cool awesome perfect much lot sorry welcome see later doing going today got helpful "
+		"evening night great nice cool awesome perfect much lot sorry welcome see later doing going today got helpful " +
+		"continue go try again make shorter longer more "
 	fileWords = " document documents doc docs file files pdf pdfs attachment attached dropped added uploaded "
 	// overviewWords ask about a text as a whole.
 	overviewWords = " summarise summarize summary overview gist tl dr tldr outline explain describe main key points point ideas " +

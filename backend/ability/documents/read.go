@@ -35,7 +35,7 @@ func (j *job) readNext(ctx context.Context) (worked bool, err error) {
 		text, err = j.reader.Read(ctx, path, password)
 	}
 	if err == nil {
-		if err = l.store(ctx, id, conversation, path, info, text); !core.HasCode(err, core.CodeDiskFull) {
+		if err = l.store(ctx, id, stamp, conversation, path, info, text); !core.HasCode(err, core.CodeDiskFull) {
 			return true, err
 		}
 		err = core.Fail(core.CodeDiskFull, "The disk is full, so Hearth could not add %s.", filepath.Base(path)).Try("Free some space, then try again.")
@@ -50,7 +50,8 @@ func (j *job) readNext(ctx context.Context) (worked bool, err error) {
 	return true, err
 }
 
-func (l *Library) store(ctx context.Context, id int64, conversation, path string, info os.FileInfo, text extract.Document) error {
+// store, like fail, leaves a file waiting that was asked for again while it was read: it may have changed.
+func (l *Library) store(ctx context.Context, id, stamp int64, conversation, path string, info os.FileInfo, text extract.Document) error {
 	var items []search.Item
 	// The file's name finds its first passage.
 	keywords := title(path)
@@ -63,8 +64,8 @@ func (l *Library) store(ctx context.Context, id int64, conversation, path string
 	}
 	return l.db.Write(ctx, func(tx *sql.Tx) error {
 		wanted, err := touches(tx.ExecContext(ctx, `UPDATE documents SET state = 'read', problem = '', size = ?, modified = ?, reader = ?,
-			revision = revision + 1, format = ?, paged = ?, pages = ?, blank_pages = ?, passages = ?, model = '' WHERE id = ?`,
-			info.Size(), info.ModTime().UnixNano(), extract.Version, text.Format, text.Paged, len(text.Pages), blankPages, len(items), id))
+			revision = revision + 1, format = ?, paged = ?, pages = ?, blank_pages = ?, passages = ?, model = '' WHERE id = ? AND requested = ?`,
+			info.Size(), info.ModTime().UnixNano(), extract.Version, text.Format, text.Paged, len(text.Pages), blankPages, len(items), id, stamp))
 		if !wanted {
 			return err
 		}
@@ -80,7 +81,7 @@ func (l *Library) store(ctx context.Context, id int64, conversation, path string
 	})
 }
 
-// fail also drops what the file used to say. It leaves alone a file that was asked for again while it was read.
+// fail also drops what the file used to say.
 func (l *Library) fail(ctx context.Context, id, stamp int64, problem *core.Problem) error {
 	return l.db.Write(ctx, func(tx *sql.Tx) error {
 		wanted, err := touches(tx.ExecContext(ctx, `UPDATE documents SET state = 'failed', problem = ?, revision = revision + 1,

@@ -129,7 +129,9 @@ func (l *Library) plausible(ctx context.Context, conversation string, q question
 		case !hit.Compared:
 			return share < 0.34 && held[hit.ID] < 3
 		}
-		return hit.Similarity < alike && share < 0.6 && (hit.Similarity < related || share < 0.3)
+		byWords := share >= 0.6 && held[hit.ID] > 1
+		byBoth := hit.Similarity >= related && (share >= 0.6 || (share >= 0.3 && held[hit.ID] > 1))
+		return hit.Similarity < alike && !byWords && !byBoth
 	}), nil
 }
 

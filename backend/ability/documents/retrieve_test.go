@@ -41,7 +41,7 @@ func (f fixture) checkHousehold() {
 	}
 	for _, message := range []string{
 		"Hello", "thanks!", "How are you today?", "ok, thank you so much", "What can you do?", "Who are you?", "🙂",
-		"Write a poem about the sea", "What is the capital of Peru?", "Tell me a joke", "What is 12 times 7?",
+		"Write a poem about the sea", "What is the capital of Peru?", "Tell me a joke", "make it shorter", "What is 12 times 7?",
 	} {
 		assert.Empty(f.t, f.retrieved("chat", message), message)
 	}

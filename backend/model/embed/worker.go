@@ -31,11 +31,13 @@ func Work(args []string) error {
 	if len(args) != 2 {
 		return fmt.Errorf("the %s worker takes a library and a folder", WorkerName)
 	}
-	library, loadErr := onnx.Load(args[0])
+	var library *onnx.Runtime
 	var loaded *model
 	return worker.Serve(func(asked request) (answer reply, err error) {
-		if loadErr != nil {
-			return answer, loadErr
+		if library == nil {
+			if library, err = onnx.Load(args[0]); err != nil {
+				return answer, err
+			}
 		}
 		answer.RuntimeVersion = library.Version
 		if len(asked.Texts) == 0 {

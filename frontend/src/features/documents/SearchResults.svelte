@@ -73,6 +73,6 @@
   .place { display: flex; align-items: baseline; gap: var(--space-2); padding-right: 60px; white-space: nowrap; }
   .name { font-weight: 500; }
   .preview { display: -webkit-box; margin-top: 2px; overflow: hidden; overflow-wrap: anywhere; -webkit-box-orient: vertical; -webkit-line-clamp: 3; line-clamp: 3; }
-  mark { border-radius: 3px; background: var(--accent-soft); color: var(--text); font-weight: 500; }
+  mark { border-radius: 3px; background: color-mix(in srgb, var(--accent) 22%, transparent); color: var(--text); font-weight: 500; }
   .actions { position: absolute; top: var(--space-2); right: var(--space-3); }
 </style>

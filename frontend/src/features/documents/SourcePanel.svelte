@@ -54,5 +54,5 @@
   .bar:not(:has(:global(*))) { display: none; }
   .notice { padding: 0 var(--space-4) var(--space-3); }
   .page { position: relative; flex: 1; min-height: 0; padding: var(--space-4) var(--space-5) var(--space-6); overflow-y: auto; border-top: 1px solid var(--border); outline-offset: -2px; color: var(--text-muted); line-height: 1.65; white-space: pre-wrap; overflow-wrap: anywhere; tab-size: 4; }
-  mark { padding: 3px 0; background: var(--accent-soft); color: var(--text); }
+  mark { padding: 3px 0; background: color-mix(in srgb, var(--accent) 22%, transparent); color: var(--text); }
 </style>
