@@ -45,6 +45,8 @@ func newWindow() *window {
 // opened is called after every load of the page. Before the first, the system's loop may not run yet and would
 // miss a request to quit.
 func (w *window) opened(wails context.Context) {
+	// The page stops navigation itself, but a file may be dropped before its script has run.
+	runtime.WindowExecJS(wails, `/^wails(\.localhost)?$/.test(location.hostname) || history.back()`)
 	w.readyOnce.Do(func() {
 		w.wails = wails
 		close(w.ready)

@@ -111,6 +111,7 @@ func (a *app) start() {
 	socket := a.page.socket
 	a.t.Cleanup(func() { _ = socket.CloseNow() })
 	a.waitFor("main")
+	a.watchFaults()
 }
 
 // closeWindow does what the title bar's cross does.

@@ -75,7 +75,8 @@ func TestStopRetryAndEdit(t *testing.T) {
 	a.waitFor(question + " textarea:focus")
 	a.shot("edit")
 	a.press("ctrl+a")
-	a.write("Write a poem\n")
+	a.write("Write a poem")
+	a.press("Return")
 	a.answered("A poem.")
 	a.see(question, "2 / 2")
 	assert.NotContains(t, lastRequest(model).Body, "story")
@@ -148,7 +149,8 @@ func TestAnAnswerIsRichButFetchesNothing(t *testing.T) {
 
 	a.press("ctrl+k")
 	a.waitFor(".palette input:focus")
-	a.write("dark theme\n")
+	a.write("dark theme")
+	a.press("Return")
 	a.waitFor("[data-theme=dark]")
 	a.shot("markdown-dark")
 	a.resize(500, 760)
@@ -159,8 +161,10 @@ func TestEachFailureOffersItsNextStep(t *testing.T) {
 	t.Run("no model", func(t *testing.T) {
 		a := open(t, setUp)
 		a.shot("no-model")
-		a.send("Hello")
+		a.dragTo(composer, writeLease(t)).drop()
+		a.send("What is the rent?")
 		a.answered("No chat model")
+		a.see(answer, "940 euros")
 		a.shot("no-model-answer")
 		a.click("Set up a model")
 		a.see("[aria-current=page]", "Models")
@@ -206,10 +210,12 @@ func TestConversationsAreFoundRenamedExportedAndDeleted(t *testing.T) {
 	a.waitFor(composer + ":focus")
 	a.write("/")
 	a.shot("slash")
-	a.write("ren\n")
+	a.write("ren")
+	a.press("Return")
 	a.waitFor(".dialog input:focus")
 	a.shot("rename")
-	a.write("Spring/autumn\n")
+	a.write("Spring/autumn")
+	a.press("Return")
 	a.see(sidebar, "Spring/autumn")
 
 	a.click("Conversation options")
@@ -234,4 +240,16 @@ func TestConversationsAreFoundRenamedExportedAndDeleted(t *testing.T) {
 	a.waitForNo(answer)
 	a.waitUntil("document.querySelectorAll('nav li').length === 1")
 	a.see(sidebar, "Bread")
+}
+
+func TestTheWindowSaysWhereAConversationGoes(t *testing.T) {
+	// Nothing is sent: picking a model connects to no server.
+	a := open(t, `{"setup":{"look_for":[],"done":true},
+		"providers":[{"id":"work","name":"Work","kind":"openai","url":"https://models.invalid/v1","models":["large"]}]}`)
+	a.see("main header", "Stays on this computer")
+	a.click("Model: Choose a model")
+	a.see(".popover", "leaves this computer")
+	a.click("large")
+	a.see("main header", "Sent to Work")
+	a.shot("remote")
 }

@@ -117,6 +117,12 @@ func TestLookAndSidebarAreRemembered(t *testing.T) {
 	a.shot("empty-narrow")
 }
 
+func TestTheWindowComesBackFromAnotherPage(t *testing.T) {
+	a := open(t, setUp)
+	a.eval("addEventListener('pagehide', () => (sessionStorage.left = 'yes')); setTimeout(() => (location = 'about:blank'))", nil)
+	a.waitUntil("location.protocol === 'wails:' && sessionStorage.left && document.querySelector('main')")
+}
+
 func privateBus(t *testing.T) string {
 	dir := t.TempDir()
 	// With no service folders, this bus can start nothing.

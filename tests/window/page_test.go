@@ -30,10 +30,18 @@ func (a *app) eval(expression string, result any) {
 	require.NoError(a.t, a.page.evaluate(expression, result))
 }
 
+// watchFaults makes the next wait fail once the page has thrown an error.
+func (a *app) watchFaults() {
+	a.eval(`for (const type of ['error', 'unhandledrejection']) addEventListener(type, (event) => {
+		const fault = event.error ?? event.reason;
+		if (fault) window.fault ??= fault + '\n' + fault.stack;
+	})`, nil)
+}
+
 func (a *app) waitUntil(condition string) {
 	a.t.Helper()
 	eventually(a.t, condition, func() (holds bool) {
-		a.eval("!!("+condition+")", &holds)
+		a.eval("if (window.fault) throw window.fault; !!("+condition+")", &holds)
 		return holds
 	})
 }
@@ -115,6 +123,7 @@ func (a *app) dragTo(selector string, paths ...string) *drag {
 func (a *app) reload() {
 	a.eval("window.stale = true; setTimeout(() => location.reload())", nil)
 	a.waitUntil("!window.stale && document.querySelector('main')")
+	a.watchFaults()
 }
 
 // shot saves a picture of the window if HEARTH_TEST_SHOTS names a folder.

@@ -53,7 +53,7 @@ func (p *panel) choose(label string) {
 		if !registered {
 			return false
 		}
-		menu := p.bus.Object(owner, "/StatusNotifierMenu")
+		menu := p.bus.Object(owner, "/StatusNotifierItem/menu")
 		var revision uint32
 		var root item
 		require.NoError(p.t, menu.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root))

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { Quit } from '$go/desktop/Shell';
   import type { core } from '$go/models';
-  import { Button, Logo } from '$lib/ui';
+  import { Button, Logo, Prose } from '$lib/ui';
 
   let { failure }: { failure: core.Problem } = $props();
 </script>
@@ -11,7 +11,7 @@
   <Logo size={56} />
   <h1>Hearth could not start</h1>
   <p class="selectable">{failure.message}</p>
-  {#if failure.remedy}<p class="selectable muted">{failure.remedy}</p>{/if}
+  {#if failure.remedy}<p class="selectable muted"><Prose text={failure.remedy} /></p>{/if}
   <div><Button variant="primary" onclick={() => Quit()}>Quit</Button></div>
 </main>
 

@@ -15,7 +15,7 @@ import SquarePen from '@lucide/svelte/icons/square-pen';
 import SunMoon from '@lucide/svelte/icons/sun-moon';
 import { chat } from '../features/chat/state/chat.svelte';
 import { actionsFor } from '../features/conversations/conversations.svelte';
-import { chooseFiles } from '../features/chat/state/documents';
+import { chooseFiles } from '../features/documents/add';
 import { sections } from '../features/settings/sections';
 import { layout } from './layout.svelte';
 

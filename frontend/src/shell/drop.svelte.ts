@@ -19,15 +19,17 @@ export function acceptDrops(): () => void {
   let depth = 0;
   let fromPage = false;
   const end = (): void => void ([depth, dragging.over] = [0, undefined]);
+  const hover = ({ dataTransfer, clientX, clientY }: DragEvent): void => {
+    if (!fromPage && dataTransfer?.types.some((type) => type === 'Files' || type === 'text/uri-list')) dragging.over = zoneAt(clientX, clientY);
+  };
 
   listen('dragstart', () => (fromPage = true));
   listen('dragend', () => (fromPage = false));
   listen('dragenter', () => depth++);
+  listen('dragenter', hover);
+  listen('dragover', hover);
   listen('dragleave', () => --depth <= 0 && end());
   listen('drop', end);
-  listen('dragover', ({ dataTransfer, clientX, clientY }) => {
-    if (!fromPage && dataTransfer?.types.some((type) => type === 'Files' || type === 'text/uri-list')) dragging.over = zoneAt(clientX, clientY);
-  });
 
   // A page never learns the paths of dropped files: they come from Wails.
   OnFileDrop((x, y, dropped) => {

@@ -13,8 +13,9 @@ export function keepPage(): void {
     }, true);
   }
 
-  // Plain text may be dropped into a field. A web view would open anything else.
-  for (const type of ['dragover', 'drop'] as const) {
+  // Plain text may be dropped into a field. A web view would open anything else, also when a quick drop follows
+  // dragenter with no dragover between.
+  for (const type of ['dragenter', 'dragover', 'drop'] as const) {
     addEventListener(type, (event) => {
       const opens = event.dataTransfer?.types.some((kind) => kind === 'Files' || kind === 'text/uri-list');
       if (opens || !isField(event.target)) event.preventDefault();

@@ -28,8 +28,9 @@
 </div>
 
 <style>
-  div { position: relative; max-height: 36vh; overflow: hidden; font-size: var(--text-read); }
+  div { position: relative; max-height: 36vh; overflow: hidden; font-size: var(--text-read); line-height: 23px; }
   div::after { content: attr(data-text) ' '; display: block; visibility: hidden; }
   div::after, textarea { padding: 13px var(--space-4) var(--space-2); white-space: pre-wrap; overflow-wrap: anywhere; }
   textarea { position: absolute; inset: 0; width: 100%; height: 100%; margin: 0; border: 0; outline: none; background: none; resize: none; }
+  textarea:placeholder-shown { overflow: hidden; }
 </style>

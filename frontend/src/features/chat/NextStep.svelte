@@ -4,7 +4,8 @@
   import { Button } from '$lib/ui';
   import Cpu from '@lucide/svelte/icons/cpu';
   import FilePlus from '@lucide/svelte/icons/file-plus';
-  import { chooseFiles, status } from './state/documents';
+  import { chooseFiles } from '../documents/add';
+  import { status } from '../documents/status';
   import { choices } from './state/chat.svelte';
 </script>
 

@@ -7,6 +7,7 @@
   import { remedyFor } from '../remedies';
   import Button from './Button.svelte';
   import IconButton from './IconButton.svelte';
+  import Prose from './Prose.svelte';
   import type { Action } from './types';
 
   interface Props {
@@ -27,8 +28,8 @@
   <span class="mark"><CircleAlert size={17} /></span>
   <div class="body">
     <div class="text selectable">
-      <p>{problem.message}</p>
-      {#if problem.remedy}<p class="muted small">{problem.remedy}</p>{/if}
+      <p><Prose text={problem.message} /></p>
+      {#if problem.remedy}<p class="muted small"><Prose text={problem.remedy} /></p>{/if}
     </div>
     {#if secondary}<Button size="small" variant="ghost" onclick={() => secondary.run()}>{secondary.label}</Button>{/if}
     {#if next}<Button size="small" onclick={() => next.run()}>{next.label}</Button>{/if}

@@ -9,6 +9,7 @@ export { default as Menu } from './Menu.svelte';
 export { default as Page } from './Page.svelte';
 export { default as ProblemNote } from './ProblemNote.svelte';
 export { default as ProgressBar } from './ProgressBar.svelte';
+export { default as Prose } from './Prose.svelte';
 export { default as Row } from './Row.svelte';
 export { default as Section } from './Section.svelte';
 export { default as Select } from './Select.svelte';

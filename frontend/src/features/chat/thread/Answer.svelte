@@ -22,6 +22,8 @@
   const live = $derived(last ? session.live : undefined);
   const text = $derived(answerText(turn));
   const reply = $derived(turn.steps.findLast(({ message }) => message.role === 'assistant')?.message);
+  // With no model to answer, the passages are the result.
+  const unanswered = $derived(last && reply?.problem?.code === 'no_model');
   const versioned = $derived(turn.steps.find(({ versions }) => versions));
   const cited = $derived(turn.steps.flatMap(({ message }) => message.cited ?? []));
 
@@ -34,7 +36,7 @@
     {#if message.role === 'summary'}
       <Summary text={message.text} />
     {:else if message.outcome}
-      <ToolCard card={message.outcome} />
+      <ToolCard card={message.outcome} open={unanswered && message.role === 'passages'} />
       {#if message.problem}<ProblemNote problem={message.problem} tone="neutral" />{/if}
     {:else}
       {#if message.reasoning}<Reasoning text={message.reasoning} />{/if}

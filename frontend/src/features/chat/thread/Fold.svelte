@@ -3,12 +3,13 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import type { Snippet } from 'svelte';
 
-  let { line, children }: { line: Snippet; children: Snippet } = $props();
-  let open = $state(false);
+  let { line, startOpen = false, children }: { line: Snippet; startOpen?: boolean; children: Snippet } = $props();
+  let chosen = $state<boolean>();
+  const open = $derived(chosen ?? startOpen);
 </script>
 
 <div class="fold">
-  <button aria-expanded={open} onclick={() => (open = !open)}>{@render line()}<span class="arrow"><ChevronRight size={14} /></span></button>
+  <button aria-expanded={open} onclick={() => (chosen = !open)}>{@render line()}<span class="arrow"><ChevronRight size={14} /></span></button>
   {#if open}<div class="inside">{@render children()}</div>{/if}
 </div>
 

@@ -22,13 +22,13 @@
     cancelled: { icon: CircleStop, word: 'Cancelled' },
   };
 
-  let { card }: { card: core.Outcome } = $props();
+  let { card, open }: { card: core.Outcome; open?: boolean } = $props();
   const look = $derived(looks[card.status]);
   const sources = $derived(card.result.sources ?? []);
   const name = $derived(card.call.name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase()));
 </script>
 
-<Fold>
+<Fold startOpen={open}>
   {#snippet line()}
     {#if !look}<Spinner />{:else if sources.length > 0}<Search size={14} />{:else}<look.icon size={14} />{/if}
     <span class="truncate" data-status={card.status}>
