@@ -37,7 +37,7 @@ func TestADroppedDocumentGivesACitedAnswer(t *testing.T) {
 	a.see(".overlay", "Drop to add to your documents")
 	files.drop()
 	a.waitForNo(".overlay")
-	a.click("Skip for now")
+	a.click("Start chatting")
 	a.click("Documents")
 	a.see("main", "3 pages")
 	a.shot("documents")

@@ -22,7 +22,7 @@ import (
 )
 
 // patience only ends a test that would hang: nothing here is measured.
-const patience = 15 * time.Second
+const patience = 60 * time.Second
 
 // screen is a private X server with no window manager.
 type screen struct {

@@ -5,12 +5,14 @@ import { languages } from './languages';
 
 /** Longer code stays plain: colouring it would hold up the window. */
 const MOST_CHARACTERS = 30_000;
+/** Grammars are slow in WebKit, so lines are coloured for this long at a time, and the rest is plain meanwhile. */
+const SLICE_MS = 8;
 
 const theme = createCssVariablesTheme({ name: 'hearth', variablePrefix: '--code-' });
 const shiki = createHighlighterCoreSync({ themes: [theme], langs: [], engine: createJavaScriptRegexEngine({ forgiving: true }) });
 
 /** The whole lines of the code that was coloured last. While it streams, only what follows them is read. */
-let known: { lang: string; text: string; lines: ThemedToken[][]; state?: GrammarState } = { lang: '', text: '', lines: [] };
+let known: { lang: string; text: string; lines: ThemedToken[][]; state?: GrammarState } | undefined;
 
 /** Colours the text of a code element, once its language has loaded. */
 export function highlight(code: HTMLElement, name: string): void {
@@ -23,25 +25,33 @@ export function highlight(code: HTMLElement, name: string): void {
 
 function paint(code: HTMLElement, lang: string): void {
   const text = code.textContent;
-  if (known.lang !== lang || !text.startsWith(known.text)) known = { lang, text: '', lines: [] };
-  const read = (part: string) => shiki.codeToTokens(part, { lang, theme: 'hearth', grammarState: known.state, tokenizeMaxLineLength: 1000 });
+  let done = known?.lang === lang && text.startsWith(known.text) ? known : { lang, text: '', lines: [] };
+  const plain = new Text(text.slice(done.text.length));
+  code.replaceChildren(...done.lines.flatMap((line) => [...line.map(coloured), '\n']), plain);
 
-  const lastLine = text.lastIndexOf('\n') + 1;
-  if (lastLine > known.text.length) {
-    const { tokens, grammarState } = read(text.slice(known.text.length, lastLine - 1));
-    known = { lang, text: text.slice(0, lastLine), lines: [...known.lines, ...tokens], state: grammarState };
+  function colourLine(): void {
+    const line = plain.data.split('\n', 1)[0] ?? '';
+    const { tokens, grammarState } = shiki.codeToTokens(line, { lang, theme: 'hearth', grammarState: done.state, tokenizeMaxLineLength: 400 });
+    plain.before(...tokens.flat().map(coloured));
+    if (line.length < plain.length) {
+      plain.before('\n');
+      known = done = { lang, text: `${done.text}${line}\n`, lines: [...done.lines, tokens.flat()], state: grammarState };
+    }
+    plain.deleteData(0, line.length + 1);
   }
-  const painted = document.createDocumentFragment();
-  [...known.lines, ...read(text.slice(lastLine)).tokens].forEach((line, index) => {
-    if (index > 0) painted.append('\n');
-    painted.append(...line.map(span));
-  });
-  code.replaceChildren(painted);
+
+  function colourSlice(): void {
+    for (const until = performance.now() + SLICE_MS; plain.length > 0 && performance.now() < until; ) colourLine();
+    if (plain.length > 0) setTimeout(() => plain.isConnected && colourSlice());
+    else plain.remove();
+  }
+  colourSlice();
 }
 
-function span({ content, color }: ThemedToken): HTMLElement {
+function coloured({ content, color }: ThemedToken): HTMLElement | string {
+  if (!color || color === theme.colors?.['editor.foreground']) return content;
   const element = document.createElement('span');
   element.textContent = content;
-  element.style.color = color ?? '';
+  element.style.color = color;
   return element;
 }

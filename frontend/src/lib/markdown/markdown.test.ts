@@ -109,16 +109,16 @@ describe('streaming', () => {
   test('code that grows is coloured like code that came whole', async () => {
     const source = 'def f():\n    """a\n\n    b"""\n    return 1';
     const code = document.body.appendChild(document.createElement('code'));
-    const paint = (text) => {
+    const paint = async (text) => {
       code.textContent = text;
       highlight(code, 'Py');
+      await vi.waitUntil(() => code.lastChild.textContent === '1' && code.lastChild.style, 30_000);
       return code.innerHTML;
     };
-    paint(source);
-    await vi.waitUntil(() => code.querySelector('span'), 30_000);
-    const whole = code.innerHTML;
+    const whole = await paint(source);
     expect(code.textContent).toBe(source);
-    expect([...source].map((_, end) => paint(source.slice(0, end + 1))).at(-1)).toBe(whole);
     expect(whole).toContain('--code-token-keyword');
+    for (let end = 1; end < source.length; end++) highlight(Object.assign(code, { textContent: source.slice(0, end) }), 'py');
+    expect(await paint(source)).toBe(whole);
   }, 60_000);
 });

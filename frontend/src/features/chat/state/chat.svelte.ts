@@ -7,6 +7,7 @@ import { nav } from '$lib/navigation.svelte';
 import { SvelteMap } from 'svelte/reactivity';
 import { conversations } from '../../conversations/conversations.svelte';
 import { addToDraft, takeDraft } from './drafts.svelte';
+import { paced } from './paced';
 import { Session } from './session.svelte';
 
 /** The models that can be picked. */
@@ -36,7 +37,7 @@ class Chat {
       this.session = session;
       void session?.reload();
     });
-    $effect(() => onTopic('run', (updates) => updates.forEach(({ run }) => run && this.receive(run))));
+    $effect(() => onTopic('run', paced(({ run }) => run && this.receive(run))));
   }
 
   private receive(event: core.Event): void {
