@@ -126,12 +126,13 @@ func TestAnAnswerIsRichButFetchesNothing(t *testing.T) {
 		"## Compound interest\n\nSaving $5 or $10 a week at rate $r$ gives, **after $n$ years**:\n\n$$A = P\\frac{(1+r)^n - 1}{r}$$\n\n",
 		"| Weekly | After 10 years |\n|---|--:|\n| $5 | $3,270 |\n| $10 | $6,540 |\n\n",
 		"```python\ndef total(paid, rate=0.05):\n    # Paid once a year\n    return paid * ((1 + rate) ** 10 - 1) / rate\n```\n\n",
-		"- Call `total(260)`\n- ![growth](" + remote.URL + "/a.png) <img src=" + remote.URL + "/b.png>",
+		"```sh\npython total.py\n```\n\n- Call `total(260)`\n- ![growth](" + remote.URL + "/a.png) <img src=" + remote.URL + "/b.png>",
 	}})
 	a.send("How do savings grow?")
 	a.answered("Saving $5 or $10 a week")
 	a.waitFor(answer + " .katex-display")
-	a.waitFor(answer + " pre span[style*=keyword]")
+	a.waitFor("[data-language=python] span[style*=keyword]")
+	a.waitFor("[data-language=sh] span[style]")
 	a.see("td", "$6,540")
 	a.shot("markdown")
 	assert.NotContains(t, a.text(answer), "wants the formula")

@@ -4,9 +4,11 @@ import { showError } from '../backend';
 /** Calls use at once if the module is here, so that streaming never flashes plain text. */
 function lazily<Module>(load: () => Promise<Module>): (use: (module: Module) => void) => void {
   let module: Module | undefined;
+  // Imported once: WebKit answers a second import before the module's top-level await is over.
+  let loading: Promise<Module> | undefined;
   return (use) => {
     if (module) use(module);
-    else load().then((loaded) => use((module = loaded))).catch(showError);
+    else (loading ??= load()).then((loaded) => use((module = loaded))).catch(showError);
   };
 }
 

@@ -3,7 +3,7 @@
   import type { core } from '$go/models';
   import { Retry } from '$go/service/Chats';
   import Markdown from '$lib/markdown/Markdown.svelte';
-  import { IconButton, ProblemNote } from '$lib/ui';
+  import { IconButton } from '$lib/ui';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import { chat } from '../state/chat.svelte';
   import type { Session } from '../state/session.svelte';
@@ -12,6 +12,7 @@
   import Ending from './Ending.svelte';
   import LiveReply from './LiveReply.svelte';
   import Reasoning from './Reasoning.svelte';
+  import Shortfall from './Shortfall.svelte';
   import Sources from './Sources.svelte';
   import Summary from './Summary.svelte';
   import ToolCard from './ToolCard.svelte';
@@ -37,7 +38,7 @@
       <Summary text={message.text} />
     {:else if message.outcome}
       <ToolCard card={message.outcome} open={unanswered && message.role === 'passages'} />
-      {#if message.problem}<ProblemNote problem={message.problem} tone="neutral" />{/if}
+      {#if message.problem}<Shortfall problem={message.problem} />{/if}
     {:else}
       {#if message.reasoning}<Reasoning text={message.reasoning} />{/if}
       {#if message.text}<Markdown text={message.text} {findSource} />{/if}

@@ -66,6 +66,10 @@
 <style>
   .thread { position: relative; display: flex; flex: 1; min-height: 0; }
   .scroller { position: relative; flex: 1; padding: 0 14px 0 var(--space-5); overflow: hidden scroll; }
+  /* Text fades out at the edges instead of being cut. */
+  .thread::before, .thread::after { content: ''; position: absolute; z-index: 1; right: 10px; left: 0; height: var(--space-3); pointer-events: none; }
+  .thread::before { top: 0; background: linear-gradient(var(--bg), transparent); }
+  .thread::after { bottom: 0; background: linear-gradient(transparent, var(--bg)); }
   .column { display: flex; flex-direction: column; gap: var(--space-1); max-width: var(--column); margin: 0 auto; padding: var(--space-3) 0 var(--space-5); }
   .to-end { position: absolute; bottom: var(--space-3); left: calc(50% - 17px); display: flex; border: 1px solid var(--border); border-radius: 10px; background: var(--bg-raised); box-shadow: var(--shadow-large); }
 </style>

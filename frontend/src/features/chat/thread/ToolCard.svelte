@@ -47,5 +47,5 @@
 </Fold>
 
 <style>
-  .verb { font-weight: 500; }
+  .verb { margin-right: 2px; font-weight: 600; }
 </style>
