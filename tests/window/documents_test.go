@@ -52,6 +52,7 @@ func TestADroppedDocumentGivesACitedAnswer(t *testing.T) {
 	a.shot("streaming")
 	close(rest)
 	a.answered("six weeks")
+	a.see(answer, "Searched by exact words only")
 	a.shot("cited")
 
 	a.click("Source 1: Flat lease.pdf, page 3")

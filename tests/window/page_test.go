@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/jezek/xgb/xproto"
 	"github.com/stretchr/testify/require"
 )
 
@@ -98,7 +99,13 @@ func (a *app) click(name string) {
 }
 
 func (a *app) clickAt(at point) {
-	a.xdotool("mousemove", fmt.Sprint(at.X), fmt.Sprint(at.Y), "click", "1")
+	a.xdotool("mousemove", fmt.Sprint(at.X), fmt.Sprint(at.Y))
+	// The last control's tooltip is a window of its own, and would take the click.
+	eventually(a.t, "the pointer to be over Hearth", func() bool {
+		pointer, err := xproto.QueryPointer(a.x, a.root).Reply()
+		return err == nil && pointer.Child == a.window
+	})
+	a.xdotool("click", "1")
 }
 
 func (a *app) press(keys ...string) { a.xdotool(append([]string{"key"}, keys...)...) }

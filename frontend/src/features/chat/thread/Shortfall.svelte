@@ -9,7 +9,7 @@
   let { problem }: { problem: core.Problem } = $props();
 </script>
 
-{#if problem.code === 'no_model'}
+{#if problem.code === 'no_search_model'}
   <Fold>
     {#snippet line()}<Info size={14} />Searched by exact words only{/snippet}
     <ProblemNote {problem} tone="neutral" action={{ label: 'Open Documents', run: () => nav.go('documents') }} />

@@ -5,6 +5,7 @@
   import ArrowDown from '@lucide/svelte/icons/arrow-down';
   import { tick } from 'svelte';
   import type { Attachment } from 'svelte/attachments';
+  import { on } from 'svelte/events';
   import type { Session } from '../state/session.svelte';
   import Answer from './Answer.svelte';
   import Question from './Question.svelte';
@@ -31,10 +32,15 @@
   }
 
   const follow: Attachment = (node) => {
-    const observer = new ResizeObserver(() => following && toEnd());
+    const observer = new ResizeObserver(() => (following ? toEnd() : scrolled()));
     observer.observe(node);
     return () => observer.disconnect();
   };
+
+  // A line that is opened stays under the pointer.
+  function clicked({ target }: MouseEvent): void {
+    if (target instanceof Element && target.closest('[aria-expanded=false]')) following = false;
+  }
 
   async function showEarlier(): Promise<void> {
     following = false;
@@ -50,7 +56,7 @@
 </script>
 
 <div class="thread">
-  <div class="scroller" bind:this={scroller} onscroll={scrolled} {@attach follow}>
+  <div class="scroller" bind:this={scroller} onscroll={scrolled} {@attach follow} {@attach (node) => on(node, 'click', clicked, { capture: true })}>
     <div class="column" role="log" aria-label="Conversation" aria-busy={session.live?.approvals.length === 0} {@attach follow}>
       {#if session.earlier}<Button variant="ghost" size="small" onclick={showEarlier}>Show earlier messages</Button>{/if}
       {#each session.turns as turn, index (turn.question.id)}
