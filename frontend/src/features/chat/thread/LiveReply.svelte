@@ -17,7 +17,7 @@
 {#if live.text}<Markdown text={live.text} {findSource} />{/if}
 {#each cards as card (card.call.id)}<ToolCard {card} />{/each}
 {#each live.approvals as approval (approval.id)}<ApprovalCard {approval} />{/each}
-{#if live.progress?.total}
+{#if live.progress?.total && live.progress.done > 0}
   <div class="bar muted"><ProgressBar progress={live.progress} compact /></div>
 {:else if live.progress || silent}
   <p class="muted small" role="status"><Spinner />{live.progress?.label ?? 'Working'}…</p>
