@@ -17,6 +17,6 @@ export default defineConfig({
     alias: { $lib: here('src/lib'), $go: here('wailsjs/go'), $runtime: here('wailsjs/runtime/runtime') },
     conditions: ['module', 'browser', 'development|production'],
   },
-  build: { target: ['safari16', 'edge110'], assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 1000 },
+  build: { target: ['safari16.4', 'edge110'], assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 1000 },
   test: { environment: 'jsdom', include: ['src/**/*.test.ts'] },
 });

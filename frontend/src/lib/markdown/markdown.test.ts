@@ -5,6 +5,9 @@ import { highlight } from './highlight';
 import { typeset } from './maths';
 import { renderBlock } from './render';
 
+// The highlighter unpacks its WebAssembly from a Blob's stream, which jsdom's Blob lacks.
+await vi.hoisted(async () => vi.stubGlobal('Blob', (await import('node:buffer')).Blob));
+
 const lease = { number: 1, path: '/home/a/<b>lease.pdf', page: 3, paged: true, text: 'Rent' };
 
 function draw(blocks) {
