@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hearth/backend/core"
-	"hearth/backend/platform/database"
 )
 
 // Tree is the shape of a conversation without its messages, which makes it cheap to read at any length.
@@ -25,8 +24,7 @@ type node struct {
 
 // Tree reads a conversation's shape.
 func (s *Store) Tree(ctx context.Context, c Conversation) (*Tree, error) {
-	nodes, err := database.All(ctx, s.db, func(n *node) []any { return []any{&n.id, &n.parent, &n.role} },
-		`SELECT id, parent, role FROM entries WHERE conversation = ? ORDER BY id`, c.ID)
+	nodes, err := s.nodes(ctx, c.ID)
 	return &Tree{store: s, id: c.ID, nodes: nodes, Leaf: c.leaf}, err
 }
 
@@ -44,7 +42,7 @@ func (t *Tree) path(leaf int64) []node {
 
 // Branch gives every entry from the root to leaf.
 func (t *Tree) Branch(ctx context.Context, leaf int64) ([]core.Entry, error) {
-	return t.load(ctx, t.path(leaf))
+	return t.store.entries(ctx, t.id, t.path(leaf))
 }
 
 // Page gives about size entries of the current branch, starting at a user's message and ending before the entry
@@ -58,7 +56,7 @@ func (t *Tree) Page(ctx context.Context, before int64, size int) (entries []core
 	for start > 0 && path[start].role != core.RoleUser {
 		start--
 	}
-	if entries, err = t.load(ctx, path[start:]); err != nil {
+	if entries, err = t.store.entries(ctx, t.id, path[start:]); err != nil {
 		return nil, false, err
 	}
 	children := map[int64][]int64{}
@@ -90,7 +88,7 @@ func (t *Tree) Question(ctx context.Context, entry int64) (core.Entry, error) {
 		if n.role != core.RoleUser {
 			continue
 		}
-		entries, err := t.load(ctx, []node{n})
+		entries, err := t.store.entries(ctx, t.id, []node{n})
 		if err != nil || len(entries) == 0 {
 			return core.Entry{}, explainMissing(t.id, err)
 		}
@@ -105,7 +103,7 @@ func (t *Tree) SourcesBefore(ctx context.Context, entry int64, numbers []int) ([
 	if len(numbers) == 0 {
 		return sources, nil
 	}
-	entries, err := t.load(ctx, slices.DeleteFunc(t.path(entry), func(n node) bool {
+	entries, err := t.store.entries(ctx, t.id, slices.DeleteFunc(t.path(entry), func(n node) bool {
 		return n.role != core.RoleTool && n.role != core.RolePassages
 	}))
 	for _, source := range core.SourcesOf(entries) {
@@ -130,15 +128,6 @@ func (t *Tree) Show(ctx context.Context, entry int64) error {
 	}
 	_, err := t.store.db.Exec(ctx, `UPDATE conversations SET leaf = ? WHERE id = ?`, leaf, t.id)
 	return err
-}
-
-func (t *Tree) load(ctx context.Context, nodes []node) ([]core.Entry, error) {
-	ids := make([]int64, len(nodes))
-	for i, n := range nodes {
-		ids[i] = n.id
-	}
-	return database.All(ctx, t.store.db, func(e *core.Entry) []any { return []any{&e.ID, &e.Parent, &e.Time, database.JSON(&e.Message)} },
-		`SELECT id, parent, time, message FROM entries WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id`, database.JSON(&ids))
 }
 
 func noSuchEntry(entry int64) error {

@@ -79,10 +79,13 @@ type Setup struct {
 }
 
 // Store holds the conversations of one home.
-type Store struct{ db *database.DB }
+type Store struct {
+	db     *database.DB
+	recent recent
+}
 
 // NewStore uses a database that has Schema.
-func NewStore(db *database.DB) *Store { return &Store{db} }
+func NewStore(db *database.DB) *Store { return &Store{db: db} }
 
 const selectConversations = `SELECT id, title, model, setup, remote, updated, leaf FROM conversations `
 
@@ -126,6 +129,7 @@ func (s *Store) Change(ctx context.Context, id string, edit func(*Conversation))
 
 // Delete removes a conversation and all that it holds.
 func (s *Store) Delete(ctx context.Context, id string) error {
+	s.recent.forget()
 	deleted, err := s.db.Exec(ctx, `DELETE FROM conversations WHERE id = ?`, id)
 	if err == nil && deleted == 0 {
 		err = sql.ErrNoRows

@@ -5,20 +5,18 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/ncruces/go-sqlite3/driver"
-	"github.com/ncruces/go-sqlite3/ext/fts5"
-
 	"hearth/backend/core"
 )
 
 // Ranker orders a short list of texts, such as the descriptions of tools, as an Index would.
-// It keeps the vectors of the last list, so give each kind of list a Ranker of its own.
+// It keeps the words and vectors of the last list, so give each kind of list a Ranker of its own.
 type Ranker struct {
 	embedder Embedder
 
-	mu      sync.Mutex
-	model   string
-	vectors map[string][]float32
+	mu       sync.Mutex
+	model    string
+	vectors  map[string][]float32
+	keywords *keywordTable
 }
 
 // Ranked is one text of the list.
@@ -44,7 +42,7 @@ func (r *Ranker) Rank(ctx context.Context, query string, texts []string) (Rankin
 	for i := range ranked {
 		ranked[i].Index = i
 	}
-	if err := scoreKeywords(ctx, query, texts, ranked); err != nil {
+	if err := r.scoreKeywords(query, texts, ranked); err != nil {
 		return Ranking{}, err
 	}
 	keywordOnly := core.AsProblem(r.scoreMeaning(ctx, query, texts, ranked))
@@ -60,44 +58,22 @@ func (r *Ranker) Rank(ctx context.Context, query string, texts []string) (Rankin
 	return Ranking{Texts: ranked, KeywordOnly: keywordOnly}, nil
 }
 
-// scoreKeywords uses a throwaway FTS5 table, so that words are cut, stemmed and weighed exactly as in an Index.
-func scoreKeywords(ctx context.Context, query string, texts []string, ranked []Ranked) error {
+func (r *Ranker) scoreKeywords(query string, texts []string, ranked []Ranked) (err error) {
 	words := queryTerms(query)
 	if len(words) == 0 {
 		return nil
 	}
-	db, err := driver.Open(":memory:", fts5.Register)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	tx, err := db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	if _, err := tx.ExecContext(ctx, `CREATE VIRTUAL TABLE texts USING fts5(terms, content = '', `+tokenizer+`)`); err != nil {
-		return err
-	}
-	for i, text := range texts {
-		if _, err := tx.ExecContext(ctx, `INSERT INTO texts (rowid, terms) VALUES (?, ?)`, i, terms(text)); err != nil {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.keywords == nil {
+		if r.keywords, err = newKeywordTable(); err != nil {
 			return err
 		}
 	}
-	rows, err := tx.QueryContext(ctx, `SELECT rowid, -bm25(texts) FROM texts WHERE texts MATCH ?`, matchAny(words...))
-	if err != nil {
+	if err := r.keywords.fill(texts); err != nil {
 		return err
 	}
-	defer rows.Close()
-	for rows.Next() {
-		var i int
-		var score float64
-		if err := rows.Scan(&i, &score); err != nil {
-			return err
-		}
-		ranked[i].Keyword = score
-	}
-	return rows.Err()
+	return r.keywords.match(matchAny(words...), func(i int, score float64) { ranked[i].Keyword = score })
 }
 
 func (r *Ranker) scoreMeaning(ctx context.Context, query string, texts []string, ranked []Ranked) error {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/pprof"
 	"slices"
 	"strings"
 	"time"
@@ -42,11 +43,28 @@ func main() {
 	process.AsWorker(service.Workers())
 	page := flag.String("write", "", "the Markdown `file` whose figures to replace")
 	only := flag.String("only", "", "run only the measure with this `name`")
+	profile := flag.String("cpuprofile", "", "write a profile to this `file`")
 	flag.Parse()
-	if err := run(*page, *only); err != nil {
+	if err := profiled(*profile, func() error { return run(*page, *only) }); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+func profiled(path string, work func() error) error {
+	if path == "" {
+		return work()
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := pprof.StartCPUProfile(file); err != nil {
+		return err
+	}
+	defer pprof.StopCPUProfile()
+	return work()
 }
 
 func run(page, only string) error {
