@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -34,18 +35,16 @@ func UserMessage(text string, attachments []string, now time.Time) core.Message 
 
 // visible gives the latest summary, if any, and the entries that it does not cover.
 func visible(history []core.Entry) (summary *core.Message, seen []core.Entry) {
-	for i, entry := range slices.Backward(history) {
-		if summary != nil && entry.ID <= summary.Through {
-			break
-		}
-		if entry.Message.Role != core.RoleSummary {
-			seen = append(seen, entry)
-		} else if summary == nil {
-			summary = &history[i].Message
-		}
+	last := len(history) - 1
+	for last >= 0 && history[last].Message.Role != core.RoleSummary {
+		last--
 	}
-	slices.Reverse(seen)
-	return summary, seen
+	if last < 0 {
+		return nil, history
+	}
+	summary = &history[last].Message
+	start := sort.Search(len(history), func(i int) bool { return history[i].ID > summary.Through })
+	return summary, slices.DeleteFunc(slices.Clone(history[start:]), func(entry core.Entry) bool { return entry.Message.Role == core.RoleSummary })
 }
 
 // prompt writes entries out for a model. What it writes for an entry depends only on the entries before it, so a
