@@ -1,0 +1,4 @@
+package sandbox
+
+// Detect finds no sandbox: Hearth has none for Windows.
+func Detect() Sandbox { return Sandbox{} }
