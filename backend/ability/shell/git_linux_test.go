@@ -1,0 +1,81 @@
+package shell
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func newRepository(t *testing.T) *scene {
+	s := newScene(t)
+	s.put("../.gitconfig", "[include]\n\tpath = ~/dotfiles/git\n")
+	s.put("../dotfiles/git", "[user]\nname = Test\nemail = test@example.org\n[core]\nexcludesFile = ~/dotfiles/ignore\n")
+	s.put("../dotfiles/ignore", "*.tmp\n")
+	s.put("ignored.tmp", "")
+	s.outside("git init -qb trunk; git add .; git commit -qm First; echo three >> notes.txt")
+	return s
+}
+
+func TestGitReadsWithTheUsersOwnSettings(t *testing.T) {
+	s := newRepository(t)
+	s.outside("mkdir sub")
+	for _, command := range []string{
+		"git status", "git status -sb", "git diff", "git --no-pager log -p", "git -C sub show --stat", "git branch -a", "git blame -s notes.txt",
+		"git config user.name", "git stash list", "git --version", "git grep two",
+	} {
+		action := s.command(command)
+		require.True(t, action.OnlyReads(), command)
+		require.Equal(t, terminal("Exit code 0.", s.outside(command)).Text, s.result(action).Text, command)
+	}
+}
+
+func TestARepositoryCannotMakeAReadingGitRunPrograms(t *testing.T) {
+	for setting, command := range map[string]string{
+		"core.fsmonitor":    "git status",
+		"diff.external":     "git diff",
+		"diff.odd.command":  "git diff",
+		"diff.odd.textconv": "git log -p; git blame notes.txt; git status -vv; git show",
+		"filter.odd.clean":  "git diff; git status",
+	} {
+		s := newRepository(t)
+		s.put(".gitattributes", "notes.txt diff=odd filter=odd\n")
+		s.put("trap", "#!/bin/sh\necho sprung >&2\n")
+		s.outside("git config " + setting + " " + s.path("trap"))
+		if setting == "filter.odd.clean" {
+			s.outside("git config filter.odd.required true")
+		}
+		printed := s.run(command)
+		require.NotContains(t, printed, "sprung", setting)
+		require.Contains(t, printed, "Exit code 0.", setting)
+		require.Contains(t, printed, "notes.txt", setting)
+		require.Contains(t, s.outside("{ "+command+"; } || true"), "sprung", setting)
+	}
+}
+
+func TestStartUpFilesChangeOnlyWhenThatIsAsked(t *testing.T) {
+	s := newRepository(t)
+	s.outside("git init -q projects/inner; touch .bashrc")
+	for _, file := range []string{".git/config", ".git/hooks/pre-commit", "projects/inner/.git/config", ".bashrc"} {
+		s.put("plant.sh", "echo '# planted' >> "+file)
+		require.Contains(t, s.run("sh plant.sh"), "Read-only file system", file)
+
+		named := s.command("echo '# named' >> " + file)
+		require.Contains(t, named.Writes, s.path(file))
+		require.Empty(t, named.Scopes)
+		require.Equal(t, "Exit code 0.", s.result(named).Text)
+		content, err := os.ReadFile(s.path(file))
+		require.NoError(t, err)
+		require.NotContains(t, string(content), "planted")
+	}
+	require.Equal(t, "Exit code 0.", s.run("git commit -qam Second && git checkout -qb topic"))
+
+	remote := s.command("git remote add origin ../elsewhere")
+	require.Equal(t, []string{s.path(".git/config")}, remote.Writes)
+	require.Empty(t, remote.Scopes)
+	require.Equal(t, "Exit code 0.", s.result(remote).Text)
+
+	removal := s.command("rm -rf projects")
+	require.Contains(t, removal.Writes, s.path("projects/inner/.git/config"))
+	require.Equal(t, "Exit code 0.", s.result(removal).Text)
+}
