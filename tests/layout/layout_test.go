@@ -19,7 +19,7 @@ import (
 // layers lists the folders from the top down. Imports point down, so that each part can be read and tested alone.
 var layers = []string{
 	"app", "backend/eval", "backend/service", "backend/ability", "backend/agent", "backend/guard", "backend/tool", "backend/chat",
-	"backend/extract", "backend/search", "backend/model", "backend/platform", "backend/core", "frontend", "assets",
+	"backend/undo", "backend/extract", "backend/search", "backend/model", "backend/platform", "backend/core", "frontend", "assets",
 }
 
 func within(folder, parent string) bool {

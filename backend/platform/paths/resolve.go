@@ -55,3 +55,11 @@ func Within(folder, path string) bool {
 	rest, below := strings.CutPrefix(path, strings.TrimRight(folder, string(filepath.Separator)))
 	return below && folder != "." && (rest == "" || os.IsPathSeparator(rest[0]))
 }
+
+// Shown is a path as a person is shown it: short below base, whole elsewhere.
+func Shown(base, path string) string {
+	if relative, err := filepath.Rel(base, path); err == nil && relative != "." && Within(base, path) {
+		return relative
+	}
+	return path
+}
