@@ -3,7 +3,6 @@ package shell
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -35,6 +34,8 @@ type launch struct {
 	command      sandbox.Command
 	// stores are made before it starts.
 	stores []string
+	// writes are the paths that the guard was told of. Other start-up files are frozen.
+	writes []string
 }
 
 func (s *Shell) prepare(env tool.Env, asked request) (tool.Action, error) {
@@ -86,14 +87,14 @@ func (s *Shell) reading(env tool.Env, asked request, finding judge.Finding) (too
 
 func (s *Shell) changing(env tool.Env, asked request, finding judge.Finding) (tool.Action, error) {
 	confined := s.sandbox().Confines()
-	meant, frozen := splitByIntent(startupFiles(env.Workspace, env.Denied), finding)
+	meant := meantToChange(startupFiles(env.Workspace, env.Denied), finding)
 	action := tool.Action{
 		Risks: []core.Risk{core.RiskExecute, core.RiskWrite}, WritesWorkspace: !asked.background,
 		Paths: finding.Reads, Writes: slices.Compact(slices.Sorted(slices.Values(slices.Concat(finding.Writes, meant)))),
 		// With no sandbox, nothing keeps the network off.
 		Outbound: asked.network || !confined,
 	}
-	run := launch{request: asked, policy: sandbox.Policy{ReadAll: true, Write: []string{env.Workspace}, Frozen: frozen, Network: asked.network}}
+	run := launch{request: asked, writes: action.Writes, policy: sandbox.Policy{ReadAll: true, Write: []string{env.Workspace}, Network: asked.network}}
 	variables := append(environment(asked.network || !confined), asked.env...)
 	if confined {
 		variables = append(variables, scratchCaches()...)
@@ -135,17 +136,7 @@ func (s *Shell) complete(action tool.Action, env tool.Env, run launch) (tool.Act
 	// The workspace is read whether or not it is named, and may itself be a place that the guard denies.
 	action.Paths = slices.Compact(slices.Sorted(slices.Values(append([]string{env.Workspace}, action.Paths...))))
 	run.shown = action.Preview.Text
-	action.Run = func(ctx context.Context) (core.Result, error) {
-		if err := ctx.Err(); err != nil {
-			return core.Result{}, err
-		}
-		for _, store := range run.stores {
-			if err := os.MkdirAll(store, 0o755); err != nil {
-				return core.Result{}, err
-			}
-		}
-		return s.execute(ctx, run)
-	}
+	action.Run = func(ctx context.Context) (core.Result, error) { return s.execute(ctx, run) }
 	return action, nil
 }
 

@@ -3,6 +3,7 @@ package shell
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,16 @@ const (
 
 // execute starts a command and follows it to its end or, in the background, through its first moment.
 func (s *Shell) execute(ctx context.Context, run launch) (core.Result, error) {
+	if err := ctx.Err(); err != nil {
+		return core.Result{}, err
+	}
+	for _, store := range run.stores {
+		if err := os.MkdirAll(store, 0o755); err != nil {
+			return core.Result{}, err
+		}
+	}
+	// Looked for now, since an earlier call may have made some while this one waited.
+	run.policy.Frozen = run.unannounced()
 	started, err := s.start(run)
 	if err != nil {
 		return core.Result{}, err
@@ -53,11 +64,19 @@ func (s *Shell) execute(ctx context.Context, run launch) (core.Result, error) {
 	case process.ExitCode != 0 && s.sandbox().Confines():
 		status += sandboxHint(printed, run)
 	}
-	result := terminal(status, printed)
+	result := terminal(status+plantedNote(without(run.unannounced(), run.policy.Frozen)), printed)
 	if process.Running {
 		result.Tools = []string{"read_process_log", "stop_process"}
 	}
 	return result, nil
+}
+
+// unannounced lists the workspace's start-up files that the guard was not told would change.
+func (run launch) unannounced() []string {
+	if len(run.policy.Write) == 0 {
+		return nil
+	}
+	return without(startupFiles(run.policy.Dir, run.policy.Denied), run.writes)
 }
 
 // follow shows a job's output until it ends or is cancelled. It reports false if the limit came first.

@@ -18,6 +18,9 @@ const (
 		".cshrc .tcshrc .kshrc .envrc .gitconfig"
 )
 
+// gitControls are what, in a repository's store, can make git run a program. commondir moves the others.
+func gitControls() []string { return []string{"config", "config.worktree", "commondir", "hooks"} }
+
 // startupFiles finds what in a workspace would later run outside the sandbox: git's settings and hooks, and the
 // files that a shell starts from.
 func startupFiles(workspace string, denied []string) []string {
@@ -38,7 +41,12 @@ func startupFiles(workspace string, denied []string) []string {
 		for _, entry := range entries {
 			switch name := entry.Name(); {
 			case name == ".git" && !entry.Type().IsRegular():
-				add(filepath.Join(folders[i], name), "config", "config.worktree", "hooks")
+				store := filepath.Join(folders[i], name)
+				add(store, gitControls()...)
+				modules, _ := os.ReadDir(filepath.Join(store, "modules"))
+				for _, module := range modules {
+					add(filepath.Join(store, "modules", module.Name()), gitControls()...)
+				}
 			case name == ".git", slices.Contains(startup, name):
 				add(folders[i], name)
 			case entry.IsDir() && name != "node_modules" && !slices.Contains(denied, filepath.Join(folders[i], name)):
@@ -49,15 +57,26 @@ func startupFiles(workspace string, denied []string) []string {
 	return found
 }
 
-// splitByIntent parts the start-up files that a command sets out to change from those that stay frozen.
-func splitByIntent(files []string, finding judge.Finding) (meant, frozen []string) {
-	for _, file := range files {
-		isWritten := slices.ContainsFunc(finding.Writes, func(path string) bool { return paths.Within(file, path) })
-		if isWritten || slices.ContainsFunc(finding.Removes, func(path string) bool { return paths.Within(path, file) }) {
-			meant = append(meant, file)
-		} else {
-			frozen = append(frozen, file)
-		}
+// meantToChange picks the start-up files that a command sets out to change. The others stay frozen.
+func meantToChange(files []string, finding judge.Finding) []string {
+	return slices.DeleteFunc(files, func(file string) bool {
+		return !slices.ContainsFunc(finding.Writes, func(path string) bool { return paths.Within(file, path) }) &&
+			!slices.ContainsFunc(finding.Removes, func(path string) bool { return paths.Within(path, file) })
+	})
+}
+
+func without(files, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return slices.Contains(others, file) })
+}
+
+// plantedNote names the start-up files that a command made unannounced, since only those that exist can be frozen.
+// A whole new repository, as from git clone, is no news.
+func plantedNote(made []string) string {
+	planted := slices.DeleteFunc(slices.Clone(made), func(file string) bool {
+		return slices.Contains(made, filepath.Join(filepath.Dir(file), "config"))
+	})
+	if len(planted) == 0 {
+		return ""
 	}
-	return meant, frozen
+	return " It made " + visibleLine(strings.Join(planted, ", ")) + ", which git or a shell may later obey outside the sandbox."
 }

@@ -33,12 +33,13 @@ func TestGitReadsWithTheUsersOwnSettings(t *testing.T) {
 func TestARepositoryCannotMakeAReadingGitRunPrograms(t *testing.T) {
 	for setting, command := range map[string]string{
 		"core.fsmonitor":    "git status",
-		"diff.external":     "git diff",
+		"diff.external":     "git diff; git stash show -p; git stash list -p; git reflog -p",
 		"diff.odd.command":  "git diff",
 		"diff.odd.textconv": "git log -p; git blame notes.txt; git status -vv; git show",
 		"filter.odd.clean":  "git diff; git status",
 	} {
 		s := newRepository(t)
+		s.outside("git stash -q; git stash apply -q")
 		s.put(".gitattributes", "notes.txt diff=odd filter=odd\n")
 		s.put("trap", "#!/bin/sh\necho sprung >&2\n")
 		s.outside("git config " + setting + " " + s.path("trap"))
@@ -68,7 +69,7 @@ func TestStartUpFilesChangeOnlyWhenThatIsAsked(t *testing.T) {
 		require.NoError(t, err)
 		require.NotContains(t, string(content), "planted")
 	}
-	require.Equal(t, "Exit code 0.", s.run("git commit -qam Second && git checkout -qb topic"))
+	require.Contains(t, s.run("git commit -qam Second && git checkout -qb topic"), "Exit code 0.")
 
 	remote := s.command("git remote add origin ../elsewhere")
 	require.Equal(t, []string{s.path(".git/config")}, remote.Writes)
@@ -78,4 +79,15 @@ func TestStartUpFilesChangeOnlyWhenThatIsAsked(t *testing.T) {
 	removal := s.command("rm -rf projects")
 	require.Contains(t, removal.Writes, s.path("projects/inner/.git/config"))
 	require.Equal(t, "Exit code 0.", s.result(removal).Text)
+}
+
+func TestANewStartUpFileIsReported(t *testing.T) {
+	s := newScene(t)
+	// Judged before there is a repository, and run after.
+	s.put("plant.sh", "echo '# planted' >> .git/config; echo x > .git/commondir; touch .zshrc; git init -q new 2> /dev/null; true")
+	action := s.command("sh plant.sh")
+	s.outside("git init -q")
+	text := s.result(action).Text
+	require.Contains(t, text, "Read-only file system")
+	require.Contains(t, text, "It made "+s.path(".git/commondir")+", "+s.path(".zshrc")+", which")
 }

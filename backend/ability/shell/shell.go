@@ -3,11 +3,9 @@
 package shell
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"hearth/backend/core"
 	"hearth/backend/platform/sandbox"
@@ -15,12 +13,6 @@ import (
 
 // Category groups this package's tools.
 const Category = "Commands"
-
-const (
-	// maxBackground is how many background processes may run at once, and keptEnded how many ended ones are listed.
-	maxBackground = 16
-	keptEnded     = 16
-)
 
 // Process is a command that was started in the background.
 type Process struct {
@@ -32,16 +24,6 @@ type Process struct {
 	Started  int64 `json:"started"`
 	Running  bool  `json:"running"`
 	ExitCode int   `json:"exitCode"`
-}
-
-// job is a command that has started, in the foreground or the background. Shell.mu guards its Process and stopped.
-type job struct {
-	Process
-	tree    *sandbox.Process
-	output  *output
-	stopped bool
-	// ended is closed once Process says so.
-	ended chan struct{}
 }
 
 // Shell runs commands, and knows all that are running.
@@ -137,85 +119,4 @@ func (s *Shell) find(id string) (*job, Process, error) {
 
 func noProcess(id string) error {
 	return core.Fail(core.CodeNotFound, "There is no background process %q.", id).Try("List the processes to see their ids.")
-}
-
-func (s *Shell) stop(matches func(*job) bool) {
-	var stopping sync.WaitGroup
-	s.mu.Lock()
-	for _, job := range s.jobs {
-		if matches(job) {
-			job.stopped = job.stopped || job.Running
-			stopping.Go(func() {
-				job.tree.Kill()
-				<-job.ended
-			})
-		}
-	}
-	s.mu.Unlock()
-	stopping.Wait()
-}
-
-// start holds the lock while the command starts, so that no stop can miss it.
-func (s *Shell) start(run launch) (*job, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.closed {
-		return nil, core.Fail(core.CodeCancelled, "Hearth is closing.")
-	}
-	if run.background && s.countBackground(true) >= maxBackground {
-		return nil, core.Fail(core.CodeLimit, "%d background processes are running, which is the most.", maxBackground).Try("Stop one first.")
-	}
-	started := &job{output: &output{}, ended: make(chan struct{}), Process: Process{
-		Command: run.shown, Conversation: run.conversation, Workspace: run.policy.Dir, Started: time.Now().UnixMilli(), Running: true,
-	}}
-	run.command.Output = started.output
-	var err error
-	if started.tree, err = s.sandbox().Start(run.policy, run.command); err != nil {
-		return nil, err
-	}
-	if run.background {
-		s.lastID++
-		started.ID = "p" + strconv.Itoa(s.lastID)
-	}
-	s.jobs = append(s.jobs, started)
-	go s.watch(started)
-	return started, nil
-}
-
-func (s *Shell) countBackground(running bool) int {
-	count := 0
-	for _, job := range s.jobs {
-		if job.ID != "" && job.Running == running {
-			count++
-		}
-	}
-	return count
-}
-
-func (s *Shell) watch(watched *job) {
-	defer close(watched.ended)
-	if watched.ID != "" {
-		s.changed()
-		defer s.changed()
-	}
-	code := watched.tree.Wait()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	watched.Running, watched.ExitCode = false, code
-	surplus := s.countBackground(false) - keptEnded
-	s.jobs = slices.DeleteFunc(s.jobs, func(job *job) bool {
-		if job.Running || job == watched {
-			return !job.Running && job.ID == ""
-		}
-		surplus--
-		return surplus >= 0
-	})
-}
-
-// state says how a process is doing.
-func (p Process) state() string {
-	if p.Running {
-		return "running"
-	}
-	return "ended with exit code " + strconv.Itoa(p.ExitCode)
 }

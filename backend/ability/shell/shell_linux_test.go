@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hearth/backend/core"
+	"hearth/backend/platform/sandbox"
 	"hearth/backend/tool"
 )
 
@@ -38,6 +39,18 @@ func TestOutputStreamsAndEachKindOfStopEndsTheTree(t *testing.T) {
 		s.requireNothingRuns()
 		require.Empty(t, s.jobs)
 	}
+}
+
+func TestAStopDuringTheStartIsNotMissed(t *testing.T) {
+	s := newScene(t)
+	action, box := s.command(lasting), s.sandbox()
+	s.sandbox = func() sandbox.Sandbox {
+		s.StopAll()
+		return box
+	}
+	_, err := action.Run(t.Context())
+	require.True(t, core.HasCode(err, core.CodeCancelled))
+	s.requireNothingRuns()
 }
 
 func TestTheTimeLimitEndsACommand(t *testing.T) {

@@ -187,3 +187,5 @@ func pointer(path string) string {
 	text, _ := io.ReadAll(io.LimitReader(file, maxPath))
 	return strings.TrimSpace(string(text))
 }
+
+func isInGitStore(path string) bool { return strings.Contains(strings.ToLower(path)+"/", "/.git/") }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"hearth/backend/platform/paths"
 )
 
 // MaxLength is the longest command, in bytes. It is half of what Linux passes as one argument.
@@ -19,6 +21,8 @@ const (
 	maxFolders = 8
 	// maxDepth bounds commands that hold commands, such as sh -c.
 	maxDepth = 8
+	// maxListed is how many paths are listed before those in the workspace, which is read anyway, are left out.
+	maxListed = 100
 )
 
 // Setting is where a command would run. Its paths are absolute, with links resolved.
@@ -69,15 +73,25 @@ func Command(command string, setting Setting) Finding {
 	j := &judge{Setting: setting, loops: map[string]string{}}
 	j.script(command, folders{setting.Workspace})
 	found := j.found
+	found.Destructive = found.Destructive || j.steps > maxSteps && soundsDestructive(command)
 	found.ReadOnly = !j.changes
-	if j.ungrantable || found.Destructive {
+	if j.ungrantable || found.Destructive || slices.ContainsFunc(found.Writes, isInGitStore) {
 		found.Parts = nil
 	}
 	for _, list := range []*[]string{&found.Reads, &found.Writes, &found.Removes, &found.Programs} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
+	if len(found.Reads) > maxListed {
+		found.Reads = slices.DeleteFunc(found.Reads, func(path string) bool { return paths.Within(setting.Workspace, path) && !j.isDenied(path) })
+	}
 	return found
+}
+
+// soundsDestructive stands in for judging, where a command could not be followed to its end.
+func soundsDestructive(text string) bool {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n;&|()`'\"\\/", r) })
+	return anyAmong("rm rmdir unlink shred truncate dd -delete --delete --hard clean", words)
 }
 
 // opaque notes a part that cannot be seen into.
@@ -106,6 +120,7 @@ func (j *judge) script(text string, in folders) {
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash), syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
 	if err != nil || j.depth == maxDepth || !j.spend(len(text)/8) {
 		j.opaque()
+		j.found.Destructive = j.found.Destructive || soundsDestructive(text)
 		return
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {

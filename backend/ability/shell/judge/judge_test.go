@@ -143,3 +143,9 @@ func TestCommandsThatWouldTakeLongToJudgeAsk(t *testing.T) {
 		require.Equal(t, "asks", kind(Command(command, setting), setting), command[:40])
 	}
 }
+
+func TestALongListKeepsOnlyThePathsThatMatter(t *testing.T) {
+	setting := newSetting(t)
+	setting.Denied = []string{setting.Workspace + "/7"}
+	require.Equal(t, []string{filepath.Dir(setting.Workspace) + "/private.txt", setting.Denied[0]}, Command("cat {1..500} link.txt", setting).Reads)
+}
