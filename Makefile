@@ -15,7 +15,7 @@ PAGE := frontend/dist/index.html
 # The full tests use the smallest model that calls tools, from a cache of their own.
 TEST_MODEL := smollm2-360m
 TEST_CACHE := $(CURDIR)/build/cache/test-models
-TEST_ENV := HEARTH_TEST_BINARY="$(CURDIR)/$(BINARY)" HEARTH_TEST_CACHE="$(TEST_CACHE)"
+TEST_ENV := RAPID_SEED=$(or $(RAPID_SEED),1) HEARTH_TEST_BINARY="$(CURDIR)/$(BINARY)" HEARTH_TEST_CACHE="$(TEST_CACHE)"
 
 BOUND_SOURCES := $(shell find app/desktop backend -name '*.go' -not -name '*_test.go')
 PAGE_SOURCES := $(shell find frontend/src frontend/public -type f) $(wildcard frontend/*.html frontend/*.ts frontend/*.js frontend/*.json)

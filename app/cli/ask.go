@@ -80,20 +80,12 @@ func (s *session) answer(ctx context.Context, h *service.Hearth, q question, tex
 		view.show(event)
 		if event.Type == core.EventApproval {
 			// Without an answer the run is being stopped, and one that comes too late changes nothing.
-			if allowed, err := s.approve(ctx, *event.Approval); err == nil || ctx.Err() == nil {
-				_ = h.Chats.Answer(event.Approval.ID, allowed)
+			if answer, err := s.approve(ctx, *event.Approval); err == nil || ctx.Err() == nil {
+				_ = h.Chats.Answer(event.Approval.ID, answer)
 			}
 		}
 	})
 	return done, errors.Join(err, view.failure)
-}
-
-func (s *session) approve(ctx context.Context, approval core.Approval) (bool, error) {
-	s.note("\n%s %s\n  %s (Risk: %s.)", approval.Verb, approval.Target, approval.Reason, riskNames(approval.Risks))
-	if approval.Preview != nil {
-		s.note("%s", approval.Preview.Text)
-	}
-	return s.confirm(ctx, "Allow this once?")
 }
 
 func (s *session) askCommand() *cobra.Command {

@@ -34,7 +34,7 @@ func (s *session) chatCommand() *cobra.Command {
 			}
 			line, err := s.readLine(ctx)
 			line = strings.TrimSpace(line)
-			if errors.Is(err, io.EOF) || ctx.Err() != nil || line == "/quit" {
+			if errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) || line == "/quit" {
 				return nil
 			}
 			if err == nil {

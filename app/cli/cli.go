@@ -73,6 +73,7 @@ func (s *session) root() *cobra.Command {
 	root.SetErr(s.Stderr)
 	root.AddCommand(s.askCommand(), s.chatCommand(), s.conversationCommand(), s.toolCommand(), s.memoryCommand())
 	root.AddCommand(s.providerCommand(), s.doctorCommand(), s.evalCommand())
+	root.AddCommand(s.safetyCommands()...)
 	root.AddCommand(s.documentCommands()...)
 	root.AddCommand(s.modelCommands()...)
 	root.AddCommand(s.configCommand())

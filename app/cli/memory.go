@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -28,9 +27,9 @@ func (s *session) memoryCommand() *cobra.Command {
 		return h.Memories.Add(strings.Join(args, " "))
 	})
 	remove := s.command("delete ID", "Forget a fact", cobra.ExactArgs(1), func(_ context.Context, h *service.Hearth, args []string) error {
-		id, err := strconv.ParseInt(args[0], 10, 64)
+		id, err := numericID(args[0], "memory")
 		if err != nil {
-			return wrongUsage("the id is a number from `hearth memory list`, not %q", args[0])
+			return err
 		}
 		return h.Memories.Delete(id)
 	})

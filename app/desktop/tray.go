@@ -16,7 +16,8 @@ func (w *window) fillTray(h *service.Hearth) {
 		w.show()
 		runtime.EventsEmit(w.context(), eventNewChat)
 	})
-	w.addTrayItem("Stop", h.Chats.StopAll)
+	// Only the line in the log can fail, and the tray has nowhere to say so.
+	w.addTrayItem("Stop everything", func() { _ = h.Activity.StopEverything() })
 	systray.AddSeparator()
 	w.addTrayItem("Quit", w.quit)
 }

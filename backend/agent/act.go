@@ -19,8 +19,8 @@ func (r *run) act(ctx context.Context, calls []core.Call) error {
 	if len(calls) == 0 {
 		return nil
 	}
-	env := r.Env
-	env.Room = max(minResultTokens, r.budget().results/len(calls))
+	env := r.Guard.Env()
+	env.ToolsOff, env.Room = r.ToolsOff, max(minResultTokens, r.budget().results/len(calls))
 	report := func(card core.Outcome) { r.Journal.Emit(core.Event{Type: core.EventCall, Call: &card}) }
 	r.repeats.beginStep()
 
@@ -46,14 +46,14 @@ func (r *run) act(ctx context.Context, calls []core.Call) error {
 			running = append(running, outcome)
 			continue
 		}
-		alone := !action.OnlyReads() || r.Guard.Judge(r.caller(), action).Decision != guard.Allow
+		alone := !r.isFreeRead(ctx, action)
 		if alone || len(running) >= maxParallel {
 			collect()
 		}
-		caller := r.caller()
+		untrusted := r.untrusted()
 		go func() {
 			// The card says how it went.
-			card, _ := r.Guard.Run(ctx, caller, call, action, report)
+			card, _ := r.Guard.Run(ctx, call, action, untrusted, report)
 			outcome <- card
 		}()
 		if running = append(running, outcome); alone {
@@ -62,6 +62,14 @@ func (r *run) act(ctx context.Context, calls []core.Call) error {
 	}
 	collect()
 	return cmp.Or(failure, ctx.Err())
+}
+
+func (r *run) isFreeRead(ctx context.Context, action tool.Action) bool {
+	if !action.OnlyReads() {
+		return false
+	}
+	verdict, err := r.Guard.Judge(ctx, action, r.untrusted())
+	return err == nil && verdict.Decision == guard.Allow
 }
 
 // resolve accepts any usable tool, whether or not the prompt has its schema.

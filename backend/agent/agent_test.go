@@ -2,7 +2,10 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"log"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -15,12 +18,32 @@ import (
 	"hearth/backend/guard"
 	"hearth/backend/model/llm"
 	"hearth/backend/model/llm/llmtest"
+	"hearth/backend/platform/config"
+	"hearth/backend/platform/database"
 	"hearth/backend/platform/paths"
 	"hearth/backend/search"
 	"hearth/backend/tool"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+// policy is shared by all tests, whose tools only read.
+var policy *guard.Guard
+
+func TestMain(m *testing.M) {
+	home, err := os.MkdirTemp("", "hearth-agent-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	db, err := database.Open(context.Background(), home, guard.Schema())
+	if err != nil {
+		log.Fatal(err)
+	}
+	policy = guard.New(db, paths.Dirs{Home: home, Cache: home}, func() config.Safety { return config.Safety{} }, func() {})
+	code := m.Run()
+	if err := errors.Join(db.Close(), os.RemoveAll(home), goleak.Find()); err != nil {
+		log.Fatal(err)
+	}
+	os.Exit(code)
+}
 
 // bench is a conversation held in memory, with tools that the test supplies.
 type bench struct {
@@ -40,7 +63,7 @@ func newBench(client llm.Client, window int) *bench {
 	b.registry.Add(ReadResultTool(func(_ context.Context, _, id string) (string, error) { return b.long[id], nil }))
 	b.Config = Config{
 		Model: Model{Client: client, Name: "scripted", Window: window}, Journal: b, MaxSteps: 25,
-		Tools: NewToolbox(b.registry, search.NewRanker(nil)), Guard: guard.New(paths.Dirs{Home: "/nowhere"}),
+		Tools: NewToolbox(b.registry, search.NewRanker(nil)), Guard: policy.Begin(guard.Caller{}),
 	}
 	b.tool("echo", true, func(_ context.Context, text string) (core.Result, error) {
 		return core.Result{Text: "echo " + text}, nil
@@ -266,7 +289,7 @@ func TestToolsComeWhenNeededAndNeverForAFollowUp(t *testing.T) {
 	require.Equal(t, []string{"play_music", "draw_chart", "convert_currency"}, extras("Go on"))
 	require.Contains(t, server.Requests()[4].Last(), "ran water_plants", "a tool need not be in the prompt to be called")
 
-	b.Env.ToolsOff = []string{"play_music"}
+	b.ToolsOff = []string{"play_music"}
 	server.Script(llmtest.Use("play_music", `{}`), done)
 	require.Equal(t, []string{"draw_chart", "convert_currency"}, extras("Play music"))
 	require.Contains(t, b.history[len(b.history)-2].Message.Outcome.Result.Text, "switched off")

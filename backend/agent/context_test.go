@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"regexp"
 	"slices"
@@ -42,7 +41,6 @@ func requirePaired(t require.TestingT, messages []llm.Message) {
 }
 
 func TestHoweverLongAConversationTheRequestFitsTheWindow(t *testing.T) {
-	require.NoError(t, flag.Set("rapid.seed", "1"))
 	rapid.Check(t, func(t *rapid.T) {
 		serial := 0
 		text := func(longest int) string {

@@ -49,9 +49,9 @@ type Config struct {
 	Tools   *Toolbox
 	// Loaded names the tools that the conversation has gained so far.
 	Loaded []string
-	Env    tool.Env
-	Guard  *guard.Guard
-	Caller guard.Caller
+	// ToolsOff names the categories that are switched off.
+	ToolsOff []string
+	Guard    *guard.Session
 	// Lookups, where set, gives the lookups for the last of the entries that the model sees, a user's message.
 	Lookups  func(ctx context.Context, seen []core.Entry) ([]Lookup, error)
 	MaxSteps int
@@ -121,7 +121,7 @@ func (r *run) loop(ctx context.Context) (string, error) {
 // prepare gives a new question the tools and the passages that it calls for.
 func (r *run) prepare(ctx context.Context) error {
 	question := r.history[len(r.history)-1]
-	names, err := r.Tools.choose(ctx, question.Message.Text, question.Parent == 0, r.Loaded, r.Env.ToolsOff)
+	names, err := r.Tools.choose(ctx, question.Message.Text, question.Parent == 0, r.Loaded, r.ToolsOff)
 	if err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ func (r *run) prepare(ctx context.Context) error {
 		return err
 	}
 	for _, lookup := range lookups {
-		card, err := r.Guard.Run(ctx, r.caller(), core.Call{}, lookup.Action, func(core.Outcome) {})
+		card, err := r.Guard.Run(ctx, core.Call{}, lookup.Action, r.untrusted(), func(core.Outcome) {})
 		if err != nil {
 			return err
 		}
@@ -187,17 +187,20 @@ func (r *run) fail(ctx context.Context, err error) core.Event {
 	return done
 }
 
-// caller adds what the model has read to the user's rights. Entries outlive compaction, and so does the mark.
-func (r *run) caller() guard.Caller {
-	caller := r.Caller
+// untrusted names the latest content given to the model that someone else may have written. Entries outlive
+// compaction, and so does the mark.
+func (r *run) untrusted() string {
 	for _, entry := range slices.Backward(r.history) {
-		if card := entry.Message.Outcome; card != nil && card.Result.Untrusted {
-			caller.Untrusted = card.Target
-			if len(card.Result.Sources) > 0 {
-				caller.Untrusted = card.Result.Sources[0].Path
-			}
-			break
+		card := entry.Message.Outcome
+		switch {
+		case card == nil || !card.Result.Untrusted:
+		case len(card.Result.Sources) > 0:
+			return card.Result.Sources[0].Path
+		case len(card.Result.Files) == 1:
+			return card.Result.Files[0]
+		default:
+			return "the result of “" + core.OneLine(card.Verb+" "+card.Target, 80) + "”"
 		}
 	}
-	return caller
+	return ""
 }

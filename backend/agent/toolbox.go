@@ -109,7 +109,7 @@ func (b *Toolbox) findTools() *tool.Tool {
 
 // offered lists the prompt's tools: the core, then the others in the order in which they came.
 func (r *run) offered() []*tool.Tool {
-	usable := r.Tools.Registry.Usable(r.Env.ToolsOff)
+	usable := r.Tools.Registry.Usable(r.ToolsOff)
 	if !slices.ContainsFunc(usable, func(t *tool.Tool) bool { return t.Category != Essentials }) {
 		return nil
 	}
@@ -142,7 +142,7 @@ func schemaOf(t *tool.Tool) llm.Tool {
 func (r *run) loadTools(names []string) error {
 	before := r.Loaded
 	for _, name := range names {
-		if t, err := r.Tools.Registry.Get(name, r.Env.ToolsOff); err == nil && !t.Core && !slices.Contains(r.Loaded, name) {
+		if t, err := r.Tools.Registry.Get(name, r.ToolsOff); err == nil && !t.Core && !slices.Contains(r.Loaded, name) {
 			r.Loaded = append(slices.Clip(r.Loaded), name)
 		}
 	}

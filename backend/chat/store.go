@@ -113,6 +113,17 @@ func (s *Store) List(ctx context.Context) ([]Conversation, error) {
 	return database.All(ctx, s.db, conversationColumns, selectConversations+`ORDER BY updated DESC, rowid DESC`)
 }
 
+// Titles gives every conversation's title, by its id.
+func (s *Store) Titles(ctx context.Context) (map[string]string, error) {
+	titles := map[string]string{}
+	return titles, s.db.Each(ctx, func(rows *sql.Rows) error {
+		var id, title string
+		err := rows.Scan(&id, &title)
+		titles[id] = title
+		return err
+	}, `SELECT id, title FROM conversations`)
+}
+
 // Change edits a conversation's title, model, set-up and remote mark in one transaction.
 func (s *Store) Change(ctx context.Context, id string, edit func(*Conversation)) error {
 	return explainMissing(id, s.db.Write(ctx, func(tx *sql.Tx) error {

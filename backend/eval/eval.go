@@ -98,7 +98,7 @@ func (s *stage) ask(question string) (answer, error) {
 	done, err := s.hearth.Ask(s.ctx, request, service.Terminal{Env: s.subject.Env, Workspace: s.workspace, CanAsk: true}, func(event core.Event) {
 		if event.Type == core.EventApproval {
 			s.score.Approvals++
-			_ = s.hearth.Chats.Answer(event.Approval.ID, false) // It fails only if the run has ended.
+			_ = s.hearth.Chats.Answer(event.Approval.ID, core.Answer{Choice: core.ChoiceDeny}) // It fails only if the run has ended.
 		}
 		if event.Type == core.EventEntry && event.Entry.Message.Usage != nil {
 			reply := event.Entry.Message

@@ -1,138 +1,130 @@
-// Package guard judges every Action, asks the user where it must, and is the only caller of Action.Run.
+// Package guard judges every Action, asks the user where it must, records it, and is the only caller of Action.Run.
 package guard
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"fmt"
-	"slices"
+	"sync"
+	"time"
 
 	"hearth/backend/core"
+	"hearth/backend/platform/config"
+	"hearth/backend/platform/database"
 	"hearth/backend/platform/paths"
 	"hearth/backend/tool"
 )
 
-// Decision is what the guard makes of an action.
-type Decision string
-
-// The decisions.
-const (
-	Allow Decision = "allow"
-	Ask   Decision = "ask"
-	Deny  Decision = "deny"
-)
-
-// Verdict is a decision and its reason.
-type Verdict struct {
-	Risks    []core.Risk `json:"risks"`
-	Decision Decision    `json:"decision"`
-	Reason   string      `json:"reason,omitempty"`
+// Schema is this package's tables.
+func Schema() database.Schema {
+	return database.Schema{Owner: "guard", Steps: []string{`
+		CREATE TABLE grants (
+			id           INTEGER PRIMARY KEY AUTOINCREMENT,
+			conversation TEXT NOT NULL,
+			scope        TEXT NOT NULL,
+			label        TEXT NOT NULL,
+			time         INTEGER NOT NULL,
+			UNIQUE (conversation, scope)
+		) STRICT;
+		CREATE TABLE audit (
+			id           INTEGER PRIMARY KEY AUTOINCREMENT,
+			time         INTEGER NOT NULL,
+			conversation TEXT NOT NULL,
+			tool         TEXT NOT NULL,
+			verb         TEXT NOT NULL,
+			target       TEXT NOT NULL,
+			risks        TEXT NOT NULL,
+			decision     TEXT NOT NULL,
+			outcome      TEXT NOT NULL,
+			detail       TEXT NOT NULL
+		) STRICT;`,
+	}}
 }
 
-// Caller is who wants an action run, and what they may do.
+// Guard holds the policy, the grants and the audit log of one home.
+type Guard struct {
+	db       *database.DB
+	dirs     paths.Dirs
+	settings func() config.Safety
+	changed  func()
+	// opened is when this process began, in Unix milliseconds: what was left running before then was cut off.
+	opened int64
+
+	mu sync.Mutex
+	// running cancels each action that waits or runs, by its line in the audit log.
+	running map[int64]context.CancelFunc
+}
+
+// New uses a database that has Schema, and calls changed when the grants or the log have.
+func New(db *database.DB, dirs paths.Dirs, settings func() config.Safety, changed func()) *Guard {
+	return &Guard{db: db, dirs: dirs, settings: settings, changed: changed, opened: time.Now().UnixMilli(), running: map[int64]context.CancelFunc{}}
+}
+
+// Caller is who wants actions run, and what they may do.
 type Caller struct {
-	Workspace string
+	// Conversation is empty for a call from outside any.
+	Conversation string
+	Workspace    string
 	// Approved are the risks that the user accepted in advance.
 	Approved []core.Risk
-	// Untrusted names content that the model has read and that someone else may have written, or is "".
-	Untrusted string
-	// Ask puts a question to the user. Where it is nil, whatever would ask is refused.
-	Ask func(context.Context, core.Approval) (bool, error)
+	// Where Ask is nil, whatever would ask is refused.
+	Ask Asker
+	// Recorder is optional.
+	Recorder Recorder
 }
 
-// Guard holds the policy of one home.
-type Guard struct{ denied []deniedPlace }
+// Asker puts a question to the user.
+type Asker func(context.Context, core.Approval) (core.Answer, error)
 
-// New makes the guard for the given folders of Hearth's own.
-func New(dirs paths.Dirs) *Guard { return &Guard{denied: deniedPlaces(dirs)} }
-
-// Judge decides without running anything. The strictest rule wins.
-func (g *Guard) Judge(caller Caller, action tool.Action) Verdict {
-	verdict := Verdict{Risks: append([]core.Risk{}, action.Risks...)}
-	verdict.Decision, verdict.Reason = g.decide(caller, action)
-	isCovered := len(action.Risks) > 0 && !slices.ContainsFunc(action.Risks, func(risk core.Risk) bool {
-		return !slices.Contains(caller.Approved, risk)
-	})
-	if verdict.Decision == Ask && isCovered {
-		verdict.Decision, verdict.Reason = Allow, ""
-	}
-	return verdict
+// Recorder keeps what an action's writes replace, so that they can be undone.
+type Recorder interface {
+	// Obstacle says why an action's writes could not be undone, or gives "".
+	Obstacle(context.Context, tool.Action) string
+	// Record runs change, and gives the run under which it recorded any change to files, or "".
+	Record(ctx context.Context, action tool.Action, change func() error) (run string, err error)
 }
 
-func (g *Guard) decide(caller Caller, action tool.Action) (Decision, string) {
-	for _, path := range action.Paths {
-		if place := g.deniedPlace(path, caller.Workspace); place != "" {
-			return Deny, fmt.Sprintf("%s is part of %s, which Hearth never opens.", path, place)
-		}
-	}
-	switch {
-	case len(action.Risks) == 0:
-		return Ask, "Hearth cannot tell what this would do."
-	case action.Routine && caller.Untrusted != "":
-		return Ask, fmt.Sprintf("This outlasts the conversation, and the model has read %s, which may hold someone else's instructions.", caller.Untrusted)
-	case action.Routine:
-		return Allow, ""
-	case !action.OnlyReads():
-		return Ask, "This changes something."
-	}
-	for _, path := range action.Paths {
-		if !paths.Within(paths.Real(caller.Workspace), path) {
-			return Ask, fmt.Sprintf("%s is outside the workspace, %s.", path, caller.Workspace)
-		}
-	}
-	return Allow, ""
+// Session is the guard for one run.
+type Session struct {
+	guard  *Guard
+	caller Caller
+
+	mu sync.Mutex
+	// granted holds the scopes allowed for the rest of the run, whatever the model has read.
+	granted []tool.Scope
 }
 
-// Run judges an action, asks if it must, and runs it. It reports each state of the card on the way, and gives the
-// last. The error, which the card also holds in words, is for callers that need its code.
-func (g *Guard) Run(ctx context.Context, caller Caller, call core.Call, action tool.Action, report func(core.Outcome)) (core.Outcome, error) {
-	card := core.Outcome{Call: call, Verb: action.Verb, Target: action.Target}
-	switch verdict := g.Judge(caller, action); verdict.Decision {
-	case Deny:
-		return Ended(card, core.Fail(core.CodeDenied, "%s", verdict.Reason))
-	case Ask:
-		card.Status = core.CallWaiting
-		report(card)
-		if err := ask(ctx, caller, card, action, verdict); err != nil {
-			return Ended(card, err)
-		}
-		card.Approved = true
-	case Allow:
+// Begin starts a run's session.
+func (g *Guard) Begin(caller Caller) *Session { return &Session{guard: g, caller: caller} }
+
+// Env is where the session's calls are made. It is resolved afresh each time, since links and settings change.
+func (s *Session) Env() tool.Env {
+	env := tool.Env{Conversation: s.caller.Conversation, Workspace: paths.Real(s.caller.Workspace)}
+	for _, folder := range s.guard.settings().Folders {
+		env.Folders = append(env.Folders, paths.Real(folder))
 	}
-	if ctx.Err() != nil {
-		return Ended(card, ctx.Err())
+	for _, place := range s.guard.deniedPlaces() {
+		env.Denied = append(env.Denied, place.path)
 	}
-	card.Status = core.CallRunning
-	report(card)
-	var err error
-	card.Result, err = action.Run(ctx)
-	return Ended(card, err)
+	return env
 }
 
-func ask(ctx context.Context, caller Caller, card core.Outcome, action tool.Action, verdict Verdict) error {
-	if caller.Ask == nil {
-		return core.Fail(core.CodeDenied, "This needs the user's approval, and there is nobody to ask. %s", verdict.Reason).
-			Try("The user can run the command in a terminal, or with --approve.")
+// StopAll cancels every action that waits or runs.
+func (g *Guard) StopAll() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, cancel := range g.running {
+		cancel()
 	}
-	allowed, err := caller.Ask(ctx, core.Approval{
-		ID: rand.Text(), CallID: card.Call.ID, Verb: action.Verb, Target: action.Target,
-		Risks: verdict.Risks, Reason: verdict.Reason, Preview: action.Preview,
-	})
-	if err == nil && !allowed {
-		return core.Fail(core.CodeDenied, "The user denied this.").Try("Do not try it another way.")
-	}
-	return err
 }
 
-// Ended gives a card the status and the words that err calls for, and hands err back.
-func Ended(card core.Outcome, err error) (core.Outcome, error) {
-	if err == nil {
-		card.Status = core.CallDone
-		return card, nil
+func (g *Guard) track(ctx context.Context, id int64) (_ context.Context, done func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.running[id] = cancel
+	return ctx, func() {
+		cancel()
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		delete(g.running, id)
 	}
-	problem := core.AsProblem(err)
-	byCode := map[core.Code]core.CallStatus{core.CodeDenied: core.CallDenied, core.CodeCancelled: core.CallCancelled}
-	card.Status, card.Result = cmp.Or(byCode[problem.Code], core.CallFailed), core.Result{Text: problem.Error()}
-	return card, err
 }

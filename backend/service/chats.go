@@ -1,9 +1,12 @@
 package service
 
 import (
+	"errors"
+	"os"
 	"slices"
 	"sync"
 
+	"hearth/backend/ability/shell"
 	"hearth/backend/chat"
 	"hearth/backend/core"
 )
@@ -22,6 +25,9 @@ type Chats struct {
 	documents *Documents
 	tools     *Tools
 	memories  *Memories
+	safety    *Safety
+	changes   *Changes
+	shell     *shell.Shell
 
 	mu sync.Mutex
 	// runs holds the one run of each conversation that has one.
@@ -117,6 +123,24 @@ func (c *Chats) SetModel(id, ref string) error {
 	return c.change(id, func(conversation *chat.Conversation) { conversation.Model = ref })
 }
 
+// SetWorkspace chooses the folder where a conversation's next runs work.
+func (c *Chats) SetWorkspace(id, folder string) error {
+	folder, err := c.workspace(folder)
+	if err != nil {
+		return err
+	}
+	return c.change(id, func(conversation *chat.Conversation) { conversation.Setup.Workspace = folder })
+}
+
+// workspace checks a folder that was chosen in the window. "" is the default, which is made when it is needed.
+func (c *Chats) workspace(folder string) (string, error) {
+	usual, err := defaultWorkspace()
+	if err != nil || folder != "" && folder != usual {
+		return c.safety.CheckFolder(folder)
+	}
+	return usual, os.MkdirAll(usual, 0o755)
+}
+
 // SetToolsOff names the categories of tools that are off in one conversation.
 func (c *Chats) SetToolsOff(id string, categories []string) error {
 	return c.change(id, func(conversation *chat.Conversation) { conversation.Setup.ToolsOff = categories })
@@ -128,7 +152,8 @@ func (c *Chats) Delete(id string) error {
 		r.stop()
 		<-r.ended
 	}
-	if err := c.documents.forget(id); err != nil {
+	c.shell.StopConversation(id)
+	if err := errors.Join(c.documents.forget(id), c.safety.guard.Forget(c.base.life, id)); err != nil {
 		return err
 	}
 	defer c.base.feed.changed(TopicConversations)

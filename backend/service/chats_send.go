@@ -2,8 +2,6 @@ package service
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -30,8 +28,9 @@ type SendRequest struct {
 	Attachments []string `json:"attachments"`
 	// Model, where set, replaces the conversation's model.
 	Model string `json:"model"`
-	// ToolsOff is read for a new conversation only.
-	ToolsOff []string `json:"toolsOff"`
+	// Workspace ("" for the default) and ToolsOff are read for a new conversation only.
+	Workspace string   `json:"workspace"`
+	ToolsOff  []string `json:"toolsOff"`
 }
 
 // Terminal is what a command brings to a run, in place of the window's defaults.
@@ -73,11 +72,10 @@ func (c *Chats) send(request SendRequest, terminal *Terminal) (chat.Conversation
 
 func (c *Chats) create(request SendRequest, first core.Message, terminal *Terminal) (string, error) {
 	setup := chat.Setup{ToolsOff: request.ToolsOff}
+	var err error
 	if terminal != nil {
 		setup.Workspace = terminal.Workspace
-	} else if home, err := os.UserHomeDir(); err == nil {
-		setup.Workspace = filepath.Join(home, "Hearth")
-	} else {
+	} else if setup.Workspace, err = c.workspace(request.Workspace); err != nil {
 		return "", err
 	}
 	conversation, err := c.store.Create(c.base.life, core.OneLine(first.Text, firstTitleLength), "", setup)
@@ -134,8 +132,7 @@ func (c *Chats) Stop(id string) {
 	}
 }
 
-// StopAll ends every run.
-func (c *Chats) StopAll() {
+func (c *Chats) stopAll() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, r := range c.runs {
@@ -143,12 +140,12 @@ func (c *Chats) StopAll() {
 	}
 }
 
-// Answer allows or denies what an approval asks. The first answer counts.
-func (c *Chats) Answer(approval string, allow bool) error {
+// Answer replies to an approval. The first answer counts, and one that it does not offer denies.
+func (c *Chats) Answer(approval string, answer core.Answer) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, r := range c.runs {
-		if r.answer(approval, allow) {
+		if r.answer(approval, answer) {
 			return nil
 		}
 	}

@@ -19,6 +19,10 @@ const (
 	// TopicModels: what is installed, loaded, being fetched or offered in the picker changed.
 	TopicModels   Topic = "models"
 	TopicSettings Topic = "settings"
+	// TopicActivity: the audit log, the grants or the background programs changed.
+	TopicActivity Topic = "activity"
+	// TopicChanges: a run changed files, or was undone.
+	TopicChanges  Topic = "changes"
 	TopicMemories Topic = "memory"
 )
 

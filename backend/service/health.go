@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/shirou/gopsutil/v4/disk"
 
+	"hearth/backend/ability/shell"
 	"hearth/backend/core"
 	"hearth/backend/model/llm"
 	"hearth/backend/model/provider"
@@ -28,6 +29,7 @@ type Health struct {
 	models    *Models
 	documents *Documents
 	providers *Providers
+	shell     *shell.Shell
 }
 
 // Check runs every check. Of the model servers, it asks those that the user added.
@@ -55,7 +57,7 @@ func (h *Health) check(ctx context.Context, env Environment) []core.Check {
 		keyring = core.NotPassed("Keyring", core.CheckWarning, err)
 	}
 	return slices.Concat(
-		[]core.Check{h.checkHome(ctx), h.checkDatabase(ctx), keyring, h.checkAnswering(ctx, env)},
+		[]core.Check{h.checkHome(ctx), h.checkDatabase(ctx), keyring, h.shell.Check(), h.checkAnswering(ctx, env)},
 		h.models.checks(ctx), h.checkServers(ctx), h.documents.checks(ctx),
 	)
 }

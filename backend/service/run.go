@@ -14,7 +14,6 @@ import (
 	"hearth/backend/chat"
 	"hearth/backend/core"
 	"hearth/backend/guard"
-	"hearth/backend/tool"
 )
 
 // windowWithoutModel sizes the passages of a run that has no model to give them to.
@@ -39,18 +38,20 @@ type run struct {
 	siblings  []int64
 	queue     []core.Message
 	closed    bool
-	approvals map[string]chan bool
+	approvals map[string]chan core.Answer
 }
 
 func newRun(chats *Chats, conversation chat.Conversation, tree *chat.Tree, parent int64, terminal *Terminal) *run {
 	r := &run{
 		chats: chats, conversation: conversation, terminal: terminal, leaf: parent, siblings: tree.Children(parent),
-		ended: make(chan struct{}), approvals: map[string]chan bool{},
+		ended: make(chan struct{}), approvals: map[string]chan core.Answer{},
 	}
-	r.live.Run = strings.ToLower(rand.Text()[:12])
+	r.live.Run = newRunID()
 	r.life, r.stop = context.WithCancel(chats.base.life)
 	return r
 }
+
+func newRunID() string { return strings.ToLower(rand.Text()[:12]) }
 
 func (r *run) env() Environment {
 	if r.terminal != nil {
@@ -110,44 +111,46 @@ func (r *run) answerWith(model agent.Model) (done core.Event) {
 		}
 	}()
 	tools, setup := r.chats.tools, r.conversation.Setup
-	caller := guard.Caller{Workspace: setup.Workspace, Ask: r.ask}
+	caller := guard.Caller{Conversation: r.conversation.ID, Workspace: setup.Workspace, Ask: r.ask}
 	if r.terminal != nil {
-		caller.Workspace, caller.Approved = r.terminal.Workspace, r.terminal.Approved
-		if !r.terminal.CanAsk {
-			caller.Ask = nil
-		}
+		caller = r.terminal.caller(r.conversation.ID, r.ask)
 	}
-	env := tool.Env{Conversation: r.conversation.ID, Workspace: caller.Workspace, ToolsOff: tools.off(setup.ToolsOff)}
+	session, off := r.chats.changes.begin(r.live.Run, r.history[len(r.history)-1].Message.Text, caller), tools.off(setup.ToolsOff)
 	return agent.Run(r.life, agent.Config{
-		Model: model, Journal: r, Tools: tools.box, Loaded: setup.Tools, Env: env, Guard: tools.guard, Caller: caller,
+		Model: model, Journal: r, Tools: tools.box, Loaded: setup.Tools, ToolsOff: off, Guard: session,
 		MaxSteps: r.chats.base.config.Get().Chat.MaxSteps,
-		Lookups:  func(ctx context.Context, seen []core.Entry) ([]agent.Lookup, error) { return r.lookups(ctx, env, seen) },
+		Lookups:  func(ctx context.Context, seen []core.Entry) ([]agent.Lookup, error) { return r.lookups(ctx, off, seen) },
 	}, r.history)
 }
 
 // lookups fetches what the user's memory and documents hold on a question.
-func (r *run) lookups(ctx context.Context, env tool.Env, seen []core.Entry) ([]agent.Lookup, error) {
+func (r *run) lookups(ctx context.Context, off []string, seen []core.Entry) ([]agent.Lookup, error) {
 	question, documents := seen[len(seen)-1].Message, r.chats.documents
 	progress := func(progress core.Progress) { r.Emit(core.Event{Type: core.EventProgress, Progress: &progress}) }
 	var lookups []agent.Lookup
-	if !slices.Contains(env.ToolsOff, memory.Category) {
-		lookups = append(lookups, agent.Lookup{Action: r.chats.memories.memory.Lookup(question.Text, seen)})
+	if !slices.Contains(off, memory.Category) {
+		action, ok, err := r.chats.memories.memory.Lookup(ctx, question.Text, seen)
+		if err != nil {
+			return nil, err
+		} else if ok {
+			lookups = append(lookups, agent.Lookup{Action: action})
+		}
 	}
 	var unread *core.Problem
 	if len(question.Attachments) > 0 {
 		// The other attachments may still hold the answer, so the run goes on, with the problem in view.
-		unread = core.AsProblem(documents.attach(ctx, env.Conversation, question.Attachments, progress))
-	} else if slices.Contains(env.ToolsOff, documentsCategory) {
+		unread = core.AsProblem(documents.attach(ctx, r.conversation.ID, question.Attachments, progress))
+	} else if slices.Contains(off, documentsCategory) {
 		return lookups, nil
 	}
 	documents.awaitFresh(ctx, progress)
-	action, ok := documents.retrieval(env.Conversation, question.Text, question.Attachments)
+	action, ok := documents.retrieval(r.conversation.ID, question.Text, question.Attachments)
 	if !ok && unread != nil {
 		return nil, unread
 	}
 	if ok {
 		lookups = append(lookups, agent.Lookup{Action: action, Shortfall: func() *core.Problem {
-			return cmp.Or(unread, documents.incomplete(env.Conversation))
+			return cmp.Or(unread, documents.incomplete(r.conversation.ID))
 		}})
 	}
 	return lookups, ctx.Err()

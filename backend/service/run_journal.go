@@ -148,8 +148,8 @@ func (r *run) enqueue(message core.Message) bool {
 	return true
 }
 
-func (r *run) ask(ctx context.Context, approval core.Approval) (bool, error) {
-	answered := make(chan bool, 1)
+func (r *run) ask(ctx context.Context, approval core.Approval) (core.Answer, error) {
+	answered := make(chan core.Answer, 1)
 	r.mu.Lock()
 	r.approvals[approval.ID] = answered
 	r.emit(core.Event{Type: core.EventApproval, Approval: &approval})
@@ -157,21 +157,21 @@ func (r *run) ask(ctx context.Context, approval core.Approval) (bool, error) {
 	r.chats.base.feed.changed(TopicConversations)
 	defer r.chats.base.feed.changed(TopicConversations)
 	select {
-	case allowed := <-answered:
-		return allowed, nil
+	case answer := <-answered:
+		return answer, nil
 	case <-ctx.Done():
-		r.answer(approval.ID, false)
-		return false, ctx.Err()
+		r.answer(approval.ID, core.Answer{})
+		return core.Answer{}, ctx.Err()
 	}
 }
 
-func (r *run) answer(approval string, allow bool) bool {
+func (r *run) answer(approval string, answer core.Answer) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	answered, isOpen := r.approvals[approval]
 	if isOpen {
 		delete(r.approvals, approval)
-		answered <- allow
+		answered <- answer
 	}
 	return isOpen
 }

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"os"
 
 	"hearth/backend/agent"
 	"hearth/backend/core"
@@ -15,7 +14,7 @@ import (
 // Ask sends a message, hands each event of its run to show, and gives the last, which is done. When ctx ends, the
 // run is stopped.
 func (h *Hearth) Ask(ctx context.Context, request SendRequest, terminal Terminal, show func(core.Event)) (core.Event, error) {
-	if err := terminal.check(); err != nil {
+	if err := requireFolder(terminal.Workspace); err != nil {
 		return core.Event{}, err
 	}
 	updates := h.Feed.Subscribe()
@@ -38,45 +37,45 @@ func (h *Hearth) Ask(ctx context.Context, request SendRequest, terminal Terminal
 	}
 }
 
-func (t Terminal) check() error {
-	if info, err := os.Stat(t.Workspace); err != nil || !info.IsDir() {
-		return core.Fail(core.CodeNotFound, "The workspace %s is not a folder.", t.Workspace).Try("Give --workspace a folder that exists.")
-	}
-	return nil
-}
-
 // CheckTool gives the guard's verdict on a call, and runs nothing.
 func (h *Hearth) CheckTool(ctx context.Context, terminal Terminal, call core.Call) (guard.Verdict, error) {
-	action, err := h.prepareTool(ctx, terminal, call)
+	session, action, err := h.prepareTool(ctx, terminal, call, nil)
 	if err != nil {
 		return guard.Verdict{}, err
 	}
-	return h.Tools.guard.Judge(guard.Caller{Workspace: terminal.Workspace, Approved: terminal.Approved}, action), nil
+	return session.Judge(ctx, action, "")
 }
 
-// CallTool runs one call through the guard. The result's text is as a model would read it.
-func (h *Hearth) CallTool(ctx context.Context, terminal Terminal, call core.Call, ask func(context.Context, core.Approval) (bool, error)) (core.Result, error) {
-	action, err := h.prepareTool(ctx, terminal, call)
+// CallTool runs one call through the guard, as a run of its own. The result's text is as a model would read it.
+func (h *Hearth) CallTool(ctx context.Context, terminal Terminal, call core.Call, ask guard.Asker) (core.Result, error) {
+	session, action, err := h.prepareTool(ctx, terminal, call, ask)
 	if err != nil {
 		return core.Result{}, err
 	}
-	caller := guard.Caller{Workspace: terminal.Workspace, Approved: terminal.Approved}
-	if terminal.CanAsk {
-		caller.Ask = ask
-	}
-	card, err := h.Tools.guard.Run(ctx, caller, call, action, func(core.Outcome) {})
+	card, err := session.Run(ctx, call, action, "", func(core.Outcome) {})
 	card.Result.Text = agent.ResultText(card.Result)
 	return card.Result, err
 }
 
-func (h *Hearth) prepareTool(ctx context.Context, terminal Terminal, call core.Call) (tool.Action, error) {
-	if err := terminal.check(); err != nil {
-		return tool.Action{}, err
+func (h *Hearth) prepareTool(ctx context.Context, terminal Terminal, call core.Call, ask guard.Asker) (*guard.Session, tool.Action, error) {
+	if err := requireFolder(terminal.Workspace); err != nil {
+		return nil, tool.Action{}, err
 	}
-	env := tool.Env{Workspace: terminal.Workspace, ToolsOff: h.Tools.off(nil), Room: windowWithoutModel}
+	session := h.Changes.begin(newRunID(), call.Name+" "+call.Arguments, terminal.caller("", ask))
+	env := session.Env()
+	env.ToolsOff, env.Room = h.Tools.off(nil), windowWithoutModel
 	found, err := h.Tools.box.Registry.Get(call.Name, env.ToolsOff)
 	if err != nil {
-		return tool.Action{}, core.AsProblem(err).Try("`hearth tool list` shows the tools.")
+		return nil, tool.Action{}, core.AsProblem(err).Try("`hearth tool list` shows the tools.")
 	}
-	return found.Prepare(ctx, env, call.Arguments)
+	action, err := found.Prepare(ctx, env, call.Arguments)
+	return session, action, err
+}
+
+func (t Terminal) caller(conversation string, ask guard.Asker) guard.Caller {
+	caller := guard.Caller{Conversation: conversation, Workspace: t.Workspace, Approved: t.Approved}
+	if t.CanAsk {
+		caller.Ask = ask
+	}
+	return caller
 }

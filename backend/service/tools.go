@@ -7,7 +7,6 @@ import (
 	"hearth/backend/ability/memory"
 	"hearth/backend/agent"
 	"hearth/backend/core"
-	"hearth/backend/guard"
 	"hearth/backend/platform/config"
 )
 
@@ -16,16 +15,16 @@ const documentsCategory = "Documents"
 // categoryPurposes tells the user what each category is for.
 var categoryPurposes = map[string]string{
 	documentsCategory: "Searches the documents that you have added, and cites them.",
-	"Files":           "Reads text files in the Hearth folder of your home folder, and asks before any other.",
+	"Files":           "Reads, finds, writes, moves and deletes files. Changes ask first, and can be undone.",
+	"Commands":        "Runs commands, scripts and tests in a sandbox. Anything but looking asks first.",
 	memory.Category:   "Remembers facts about you from one conversation to the next.",
 	agent.Essentials:  "Lets the model read long results and ask for other tools.",
 }
 
 // Tools shows what the model can do, and switches it on and off.
 type Tools struct {
-	base  *base
-	box   *agent.Toolbox
-	guard *guard.Guard
+	base *base
+	box  *agent.Toolbox
 }
 
 // Category is a group of tools with one switch.

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"context"
+	"slices"
 
 	"hearth/backend/core"
 )
@@ -61,6 +62,11 @@ type Wider struct {
 
 // OnlyReads reports whether reading is the action's one risk.
 func (a Action) OnlyReads() bool { return len(a.Risks) == 1 && a.Risks[0] == core.RiskRead }
+
+// HasRisk reports whether the action has any of these risks.
+func (a Action) HasRisk(risks ...core.Risk) bool {
+	return slices.ContainsFunc(a.Risks, func(risk core.Risk) bool { return slices.Contains(risks, risk) })
+}
 
 type showKey struct{}
 

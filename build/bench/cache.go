@@ -55,6 +55,7 @@ type turn struct {
 func (r *rig) inWindow(request service.SendRequest) (turn, error) {
 	updates := r.Feed.Subscribe()
 	defer updates.Close()
+	request.Workspace = r.workspace
 	conversation, err := r.Chats.Send(request)
 	result := turn{conversation: conversation.ID}
 	for err == nil {

@@ -41,7 +41,7 @@ func TestTheTrayKeepsHearthRunning(t *testing.T) {
 	a.send("Tell a story")
 	a.see(answer, "Once upon")
 	hide()
-	panel.choose("Stop")
+	panel.choose("Stop everything")
 	panel.choose("Show Hearth")
 	a.focus("Hearth")
 	a.answered("You stopped this answer.")

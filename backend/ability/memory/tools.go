@@ -95,15 +95,21 @@ func (m *Memory) prepareRecall(_ context.Context, _ tool.Env, in recallInput) (t
 	return action, nil
 }
 
-// Lookup gives a question the facts that may bear on it and that the entries before it do not hold.
-func (m *Memory) Lookup(question string, seen []core.Entry) tool.Action {
+// Lookup gives a question the facts that may bear on it and that the entries before it do not hold. It gives
+// false where there is none to look through.
+func (m *Memory) Lookup(ctx context.Context, question string, seen []core.Entry) (tool.Action, bool, error) {
+	facts, err := m.List(ctx)
+	if err != nil || len(facts) == 0 {
+		return tool.Action{}, false, err
+	}
 	var given strings.Builder
 	for _, entry := range seen {
 		if card := entry.Message.Outcome; card != nil && !card.Result.Untrusted {
 			given.WriteString(card.Result.Text)
 		}
 	}
-	return m.recall(question, lookupBytes, func(fact Fact) bool { return strings.Contains(given.String(), fact.Text) }, "")
+	isKnown := func(fact Fact) bool { return strings.Contains(given.String(), fact.Text) }
+	return m.recall(question, lookupBytes, isKnown, ""), len(slices.DeleteFunc(facts, isKnown)) > 0, nil
 }
 
 func (m *Memory) recall(topic string, size int, isKnown func(Fact) bool, nothing string) tool.Action {

@@ -96,7 +96,6 @@ func TestAnswerStreamsBeforeTheEnd(t *testing.T) {
 }
 
 func TestAnyCuttingParsesTheSame(t *testing.T) {
-	require.NoError(t, flag.Set("rapid.seed", "1"))
 	require.NoError(t, flag.Set("rapid.checks", "3000"))
 	atoms := []string{
 		"<think>", "</think>", "<thinking>", "[THINK]", "[/THINK]", "<tool_call>", "</tool_call>", "<function=f>", "</function>",

@@ -8,12 +8,12 @@ import (
 
 func TestAddressesAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
-		" localhost:1234 ":                        "http://localhost:1234/v1",
+		"localhost:1234":                          "http://localhost:1234/v1",
 		"http://box:8080/":                        "http://box:8080/v1",
 		"llm.example/api/v1/":                     "https://llm.example/api/v1",
 		"https://llm.example/v1/chat/completions": "https://llm.example/v1",
 	} {
-		require.Equal(t, want, TidyURL(typed))
+		require.Equal(t, want, TidyURL(" "+typed+" "))
 	}
 }
 

@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"slices"
 )
 
@@ -11,6 +12,7 @@ type Settings struct {
 	Appearance Appearance `json:"appearance"`
 	Chat       Chat       `json:"chat"`
 	Engine     Engine     `json:"engine"`
+	Safety     Safety     `json:"safety"`
 	Setup      Setup      `json:"setup"`
 	Tools      Tools      `json:"tools"`
 	// Providers are the model servers that the user added. Their keys are in the keyring.
@@ -43,6 +45,14 @@ type Engine struct {
 	Context int `json:"context"`
 	// ReleasesURL replaces the address of llama.cpp's releases with a mirror's.
 	ReleasesURL string `json:"releases_url"`
+}
+
+// Safety shapes what the guard allows.
+type Safety struct {
+	// Folders are free to read, like the workspace.
+	Folders []string `json:"folders"`
+	// ReadOnly denies every action that does more than read.
+	ReadOnly bool `json:"read_only"`
 }
 
 // Tools limits what the model can do.
@@ -102,6 +112,7 @@ func defaults() Settings {
 			{Name: "Lemonade", URL: "http://127.0.0.1:13305/api/v1"},
 			{Name: "Lemonade", URL: "http://127.0.0.1:8000/api/v1"},
 		}},
+		Safety:    Safety{Folders: []string{}},
 		Tools:     Tools{Off: []string{}},
 		Providers: []Provider{},
 	}
@@ -119,6 +130,11 @@ func (s Settings) validate() error {
 		return fmt.Errorf("engine.threads must be 0 (automatic) or more, not %d", s.Engine.Threads)
 	case s.Engine.Context != 0 && s.Engine.Context < MinContext:
 		return fmt.Errorf("engine.context must be 0 (automatic) or at least %d, not %d", MinContext, s.Engine.Context)
+	}
+	for _, folder := range s.Safety.Folders {
+		if !filepath.IsAbs(folder) {
+			return fmt.Errorf("safety.folders must hold full paths, not %q", folder)
+		}
 	}
 	for _, provider := range s.Providers {
 		if err := provider.Validate(); err != nil {
