@@ -6,7 +6,7 @@ import { toast } from './toasts.svelte';
 export { live, type Live } from './live.svelte';
 
 /** The values of service.Topic. */
-export type Topic = 'run' | 'conversations' | 'documents' | 'models' | 'model-job' | 'settings' | 'memory';
+export type Topic = 'run' | 'conversations' | 'documents' | 'models' | 'model-job' | 'settings' | 'memory' | 'activity' | 'changes';
 
 /** Calls listener once for each batch that holds updates on a topic. It gives the function that unsubscribes. */
 export function onTopic(topic: Topic | Topic[], listener: (updates: service.Update[]) => void): () => void {

@@ -1,7 +1,13 @@
 import type { core } from '$go/models';
 
-export type Screen = 'chat' | 'documents' | 'settings';
-export type SettingsSection = 'general' | 'models' | 'servers' | 'capabilities' | 'memory' | 'health';
+export type Screen = 'chat' | 'documents' | 'activity' | 'settings';
+export type SettingsSection = 'general' | 'models' | 'servers' | 'safety' | 'capabilities' | 'memory' | 'health';
+
+/** One file in the list of a run's changes. */
+export interface FileChange {
+  run: string;
+  path: string;
+}
 
 const CONVERSATION = 'conversation';
 
@@ -11,14 +17,15 @@ class Navigation {
   section = $state<SettingsSection>('general');
   /** The open conversation, or '' for a new one. */
   conversation = $state(sessionStorage.getItem(CONVERSATION) ?? '');
-  /** The passage in the side panel. */
+  /** The side panel shows a passage, or a change. */
   source = $state.raw<core.Source>();
+  change = $state.raw<FileChange>();
   /** Counts moves, so that the shell can react to one that leads to where the user already is. */
   moves = $state(0);
 
   go(screen: Screen): void {
     this.screen = screen;
-    this.source = undefined;
+    this.closePanel();
     this.moves++;
   }
 
@@ -37,7 +44,15 @@ class Navigation {
   }
 
   showSource(source: core.Source | undefined): void {
-    this.source = source;
+    [this.source, this.change] = [source, undefined];
+  }
+
+  showChange(change: FileChange): void {
+    [this.source, this.change] = [undefined, change];
+  }
+
+  closePanel(): void {
+    this.source = this.change = undefined;
   }
 }
 

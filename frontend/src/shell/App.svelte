@@ -4,6 +4,8 @@
   import ConfirmHost from '$lib/ui/ConfirmHost.svelte';
   import Toasts from '$lib/ui/Toasts.svelte';
   import { EventsOn } from '$runtime';
+  import ActivityScreen from '../features/activity/ActivityScreen.svelte';
+  import DiffPanel from '../features/changes/DiffPanel.svelte';
   import ChatScreen from '../features/chat/ChatScreen.svelte';
   import { chat } from '../features/chat/state/chat.svelte';
   import { renaming } from '../features/conversations/conversations.svelte';
@@ -41,11 +43,16 @@
         <ChatScreen />
       {:else}
         <TopBar />
-        {#if nav.screen === 'documents'}<DocumentsScreen />{:else if nav.screen === 'settings'}<SettingsScreen />{:else}<Welcome />{/if}
+        {#if nav.screen === 'documents'}<DocumentsScreen />
+        {:else if nav.screen === 'activity'}<ActivityScreen />
+        {:else if nav.screen === 'settings'}<SettingsScreen />
+        {:else}<Welcome />{/if}
       {/if}
     </main>
     {#if nav.source}
-      <SidePanel label="Source"><SourcePanel source={nav.source} onclose={() => nav.showSource(undefined)} /></SidePanel>
+      <SidePanel label="Source"><SourcePanel source={nav.source} /></SidePanel>
+    {:else if nav.change}
+      <SidePanel label="Change"><DiffPanel change={nav.change} /></SidePanel>
     {/if}
   </div>
 {/if}

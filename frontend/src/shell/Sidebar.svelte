@@ -4,9 +4,11 @@
   import { IconButton, Logo, type Icon } from '$lib/ui';
   import Files from '@lucide/svelte/icons/files';
   import PanelLeft from '@lucide/svelte/icons/panel-left';
+  import ScrollText from '@lucide/svelte/icons/scroll-text';
   import Search from '@lucide/svelte/icons/search';
   import Settings from '@lucide/svelte/icons/settings';
   import SquarePen from '@lucide/svelte/icons/square-pen';
+  import KillSwitch from '../features/activity/KillSwitch.svelte';
   import ConversationList from '../features/conversations/ConversationList.svelte';
   import IndexingStatus from '../features/documents/IndexingStatus.svelte';
   import InstallStatus from '../features/models/InstallStatus.svelte';
@@ -32,10 +34,11 @@
     {@render link(SquarePen, 'New chat', nav.screen === 'chat' && !nav.conversation, () => nav.newChat(), 'N')}
     {@render link(Search, 'Search', false, () => (layout.paletteOpen = true), 'K')}
     {@render link(Files, 'Documents', nav.screen === 'documents', () => nav.go('documents'))}
+    {@render link(ScrollText, 'Activity', nav.screen === 'activity', () => nav.go('activity'))}
   </div>
   <ConversationList />
   <footer class="group">
-    <div class="status"><InstallStatus /><IndexingStatus /></div>
+    <div class="status"><InstallStatus /><IndexingStatus /><KillSwitch /></div>
     {@render link(Settings, 'Settings', nav.screen === 'settings', () => nav.openSettings(), ',')}
   </footer>
   {#if !layout.sidebarFloats}<SidebarHandle />{/if}

@@ -7,12 +7,15 @@ import CircleStop from '@lucide/svelte/icons/circle-stop';
 import Cpu from '@lucide/svelte/icons/cpu';
 import FilePlus from '@lucide/svelte/icons/file-plus';
 import Files from '@lucide/svelte/icons/files';
+import OctagonX from '@lucide/svelte/icons/octagon-x';
 import PanelLeft from '@lucide/svelte/icons/panel-left';
 import Paperclip from '@lucide/svelte/icons/paperclip';
 import Power from '@lucide/svelte/icons/power';
 import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+import ScrollText from '@lucide/svelte/icons/scroll-text';
 import SquarePen from '@lucide/svelte/icons/square-pen';
 import SunMoon from '@lucide/svelte/icons/sun-moon';
+import { stopEverything } from '../features/activity/activity';
 import { chat } from '../features/chat/state/chat.svelte';
 import { actionsFor } from '../features/conversations/conversations.svelte';
 import { chooseFiles } from '../features/documents/add';
@@ -33,6 +36,8 @@ export function commands(): Command[] {
     ...(layout.showsChat ? chatCommands() : []),
     { label: 'Add documents', slash: 'add', icon: FilePlus, run: chooseFiles },
     { label: 'Documents', slash: 'documents', icon: Files, run: () => nav.go('documents') },
+    { label: 'Activity', slash: 'activity', icon: ScrollText, run: () => nav.go('activity') },
+    { label: 'Stop everything', icon: OctagonX, run: stopEverything },
     ...sections.map(({ id, label, icon }) => ({
       label: `Settings: ${label}`, slash: id === 'general' ? 'settings' : undefined, icon, run: () => nav.openSettings(id),
     })),

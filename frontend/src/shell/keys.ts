@@ -27,5 +27,5 @@ function escape(): void {
   if (document.querySelector('.dialog, .popover') || focused?.closest('[data-own-escape]')) return;
   if (layout.floatingOpen) layout.floatingOpen = false;
   else if (chat.running && layout.showsChat && !focused?.closest('aside')) chat.stop();
-  else nav.showSource(undefined);
+  else nav.closePanel();
 }

@@ -23,7 +23,7 @@ class Layout {
   private width = $derived(innerWidth.current ?? 0);
   panelFloats = $derived(this.width < MAIN_LEAST + PANEL.least);
   panelWidth = $derived(clamp(Math.round(this.width * 0.33), PANEL));
-  private spare = $derived(this.width - MAIN_LEAST - (nav.source && !this.panelFloats ? this.panelWidth : 0));
+  private spare = $derived(this.width - MAIN_LEAST - ((nav.source ?? nav.change) && !this.panelFloats ? this.panelWidth : 0));
   sidebarFloats = $derived(this.spare < SIDEBAR.usual);
   sidebarWidth = $derived(
     this.sidebarFloats ? SIDEBAR.usual : Math.min(this.spare, clamp(this.dragged ?? settings.value?.appearance.sidebar_width ?? SIDEBAR.usual, SIDEBAR)),

@@ -40,5 +40,5 @@ async function remove({ id, title }: chat.Conversation): Promise<void> {
   takeDraft(id);
   if (nav.conversation !== id) return;
   nav.conversation = '';
-  nav.showSource(undefined);
+  nav.closePanel();
 }

@@ -3,12 +3,11 @@
   import type { core, documents } from '$go/models';
   import { Passage } from '$go/service/Documents';
   import { asProblem } from '$lib/backend';
-  import { fileName } from '$lib/format';
-  import { FileActions, IconButton, ProblemNote } from '$lib/ui';
-  import X from '@lucide/svelte/icons/x';
+  import { FileActions, ProblemNote } from '$lib/ui';
+  import PanelHeader from '../../shell/PanelHeader.svelte';
   import { reflow } from './reflow';
 
-  let { source, onclose }: { source: core.Source; onclose: () => void } = $props();
+  let { source }: { source: core.Source } = $props();
 
   const notices: Record<string, core.Problem> = {
     missing: { code: 'not_found', message: 'This file has been moved or deleted.', remedy: 'The marked passage is what it said when Hearth read it.' },
@@ -33,10 +32,7 @@
   }
 </script>
 
-<header>
-  <h2 class="truncate" title={source.path}>{fileName(source.path)}</h2>
-  <IconButton icon={X} label="Close" onclick={onclose} />
-</header>
+<PanelHeader path={source.path} />
 {#await load(source) then [passage, notice]}
   <div class="bar">
     {#if source.paged}<p class="muted small">Page {passage.page}{passage.pages > 0 ? ` of ${passage.pages}` : ''}</p>{/if}
@@ -48,8 +44,6 @@
 {/await}
 
 <style>
-  header { display: flex; flex: none; align-items: center; gap: var(--space-2); height: var(--bar); padding: 0 var(--space-3) 0 var(--space-5); }
-  h2 { flex: 1; font-size: var(--text-read); }
   .bar { display: flex; flex-wrap: wrap; align-items: center; justify-content: space-between; gap: var(--space-2); padding: 0 var(--space-4) var(--space-3) var(--space-5); }
   .bar:not(:has(:global(*))) { display: none; }
   .notice { padding: 0 var(--space-4) var(--space-3); }

@@ -6,6 +6,7 @@
   import { setSetting } from '$lib/settings';
   import { Button, Logo, ProblemNote, Row, Section } from '$lib/ui';
   import CircleCheck from '@lucide/svelte/icons/circle-check';
+  import FolderOffer from '../safety/FolderOffer.svelte';
   import FoundServer from './FoundServer.svelte';
   import JobPanel from './JobPanel.svelte';
   import { choices, isOpen, job, overview } from './models';
@@ -53,6 +54,7 @@
       {/if}
       <Recommendation overview={overview.value} primary={!found.value?.length} />
     {/if}
+    <FolderOffer />
 
     <footer>
       <Button variant="ghost" onclick={() => nav.openSettings('servers')}>Use a server or API key</Button>

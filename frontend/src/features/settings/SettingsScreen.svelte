@@ -22,7 +22,7 @@
   button { display: flex; align-items: center; gap: 6px; height: 40px; border-bottom: 2px solid transparent; color: var(--text-muted); font-weight: 500; }
   button:hover, button[aria-current] { color: var(--text); }
   button[aria-current] { border-color: var(--accent); }
-  @container (max-width: 620px) {
+  @container (max-width: 720px) {
     .tabs { justify-content: space-between; gap: var(--space-2); font-size: var(--text-sm); }
     button :global(svg) { display: none; }
   }

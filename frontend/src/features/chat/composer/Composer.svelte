@@ -7,6 +7,7 @@
   import Square from '@lucide/svelte/icons/square';
   import { dragging } from '../../../shell/drop.svelte';
   import ChatCapabilities from '../../capabilities/ChatCapabilities.svelte';
+  import WorkspacePicker from '../../safety/WorkspacePicker.svelte';
   import GrowingText from '../GrowingText.svelte';
   import { chat } from '../state/chat.svelte';
   import { changeDraft, draftOf } from '../state/drafts.svelte';
@@ -62,6 +63,7 @@
     <div class="tools">
       <IconButton icon={Paperclip} label="Attach files" onclick={() => chat.attachFiles()} />
       <ChatCapabilities conversation={nav.conversation} bind:toolsOff={chat.toolsOff} />
+      <WorkspacePicker />
       <span class="gap"></span>
       <ContextMeter />
       <ModelPicker onclose={() => field?.focus()} />

@@ -22,7 +22,7 @@
 <DropdownMenu.Root bind:open={chat.pickingModel}>
   <DropdownMenu.Trigger>
     {#snippet child({ props })}
-      <button {...props} aria-label="Model: {name}"><span class="truncate">{name}</span><ChevronDown size={14} /></button>
+      <button {...props} class="chooser" aria-label="Model: {name}"><span class="truncate">{name}</span><ChevronDown size={14} /></button>
     {/snippet}
   </DropdownMenu.Trigger>
   <DropdownMenu.Portal>
@@ -45,7 +45,5 @@
 </DropdownMenu.Root>
 
 <style>
-  button { display: flex; align-items: center; gap: var(--space-1); min-width: 0; max-width: 240px; height: 32px; padding: 0 var(--space-2) 0 10px; border-radius: var(--radius); color: var(--text-muted); font-size: var(--text-sm); font-weight: 500; }
-  button:hover, button[aria-expanded='true'] { background: var(--bg-active); color: var(--text); }
   .name { flex: 1; min-width: 160px; }
 </style>

@@ -1,5 +1,6 @@
 import type { core } from '$go/models';
 import { PickFiles } from '$go/desktop/Shell';
+import { List as Changes } from '$go/service/Changes';
 import { Open, Retry, Send, SetModel, Stop } from '$go/service/Chats';
 import { Choices, Use } from '$go/service/Providers';
 import { attempt, live, onTopic } from '$lib/backend';
@@ -18,6 +19,8 @@ class Chat {
   session = $state.raw<Session>();
   /** The capabilities switched off for a conversation that has yet to begin. */
   toolsOff = $state<string[]>([]);
+  /** The workspace chosen for it, or '' for the default. */
+  workspace = $state('');
   pickingModel = $state(false);
   /** Why a conversation's last run failed. Its entry says so too, unless that could not be saved. */
   readonly failures = new SvelteMap<string, core.Problem>();
@@ -27,6 +30,11 @@ class Chat {
   private sending = false;
 
   conversation = $derived(conversations.value?.find(({ id }) => id === nav.conversation));
+  /** The open conversation's runs that changed files. */
+  changes = $derived.by(() => {
+    const id = nav.conversation;
+    return live('changes', () => (id ? Changes(id) : Promise.resolve([])));
+  });
   running = $derived(this.session?.live !== undefined);
   model = $derived(choices.value?.models.find(({ ref }) => ref === (this.conversation?.model || choices.value?.default)));
 
@@ -62,9 +70,9 @@ class Chat {
     const draft = takeDraft(from);
     const sent = await attempt(async () => {
       if (this.running) this.queuedFiles.set(from, [...(this.queuedFiles.get(from) ?? []), ...draft.attachments]);
-      const { id } = await Send({ ...draft, conversation: from, model: '', toolsOff: from ? [] : this.toolsOff });
+      const { id } = await Send({ ...draft, conversation: from, model: '', workspace: this.workspace, toolsOff: from ? [] : this.toolsOff });
       if (from) return this.session?.reload();
-      this.toolsOff = [];
+      [this.toolsOff, this.workspace] = [[], ''];
       addToDraft(id, takeDraft(''));
       if (nav.conversation === '') nav.conversation = id;
     });

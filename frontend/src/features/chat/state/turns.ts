@@ -1,4 +1,4 @@
-import type { core } from '$go/models';
+import type { core, undo } from '$go/models';
 
 /** A message of the user's, and all that Hearth did about it. */
 export interface Turn {
@@ -37,6 +37,13 @@ export function endingOf(turn: Turn): string {
   const last = turn.steps.findLast(({ message }) => message.role !== 'summary')?.message;
   if (last?.role !== 'assistant' || last.calls?.length) return 'interrupted';
   return last.ending ?? 'ok';
+}
+
+/** Whether a run's changes are listed under a turn: the last one in which it acted, or else the one that was last when it
+ * ran, since a crash or a retry leaves no card on this branch. */
+export function isOfTurn(run: Pick<undo.Run, 'id' | 'time'>, turn: Turn, turns: Turn[]): boolean {
+  const acted = turns.findLast(({ steps }) => steps.some(({ message }) => message.outcome?.run === run.id));
+  return turn === (acted ?? turns.findLast(({ question }) => question.time <= run.time));
 }
 
 /** What Hearth said in a turn, as Markdown. */

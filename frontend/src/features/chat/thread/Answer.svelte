@@ -5,9 +5,10 @@
   import Markdown from '$lib/markdown/Markdown.svelte';
   import { IconButton } from '$lib/ui';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import ChangeList from '../../changes/ChangeList.svelte';
   import { chat } from '../state/chat.svelte';
   import type { Session } from '../state/session.svelte';
-  import { answerText, type Turn } from '../state/turns';
+  import { answerText, isOfTurn, type Turn } from '../state/turns';
   import CopyButton from './CopyButton.svelte';
   import Ending from './Ending.svelte';
   import LiveReply from './LiveReply.svelte';
@@ -27,6 +28,8 @@
   const unanswered = $derived(last && reply?.problem?.code === 'no_model');
   const versioned = $derived(turn.steps.find(({ versions }) => versions));
   const cited = $derived(turn.steps.flatMap(({ message }) => message.cited ?? []));
+
+  const changes = $derived(chat.changes.value?.filter((run) => isOfTurn(run, turn, session.turns)) ?? []);
 
   const findSource = (number: number): core.Source | undefined => (number <= turn.lastSource ? session.sources.get(number) : undefined);
   const retry = (): Promise<boolean> => chat.change((id) => Retry(id, turn.question.id));
@@ -48,6 +51,7 @@
   {#if live}
     <LiveReply {live} {findSource} />
   {:else}
+    {#each changes as run (run.id)}<ChangeList {run} locked={chat.running} />{/each}
     <Ending {turn} {last} {retry} />
     {#if text}<Sources {cited} retrieved={turn.retrieved} {findSource} />{/if}
     {#if text || versioned}

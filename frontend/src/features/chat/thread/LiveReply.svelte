@@ -4,7 +4,7 @@
   import Markdown from '$lib/markdown/Markdown.svelte';
   import type { FindSource } from '$lib/markdown/render';
   import { ProgressBar, Spinner } from '$lib/ui';
-  import ApprovalCard from './ApprovalCard.svelte';
+  import ApprovalCard from '../../safety/ApprovalCard.svelte';
   import Reasoning from './Reasoning.svelte';
   import ToolCard from './ToolCard.svelte';
 
@@ -15,7 +15,7 @@
 
 {#if live.reasoning}<Reasoning text={live.reasoning} thinking={!live.text && live.calls.length === 0} />{/if}
 {#if live.text}<Markdown text={live.text} {findSource} />{/if}
-{#each cards as card (card.call.id)}<ToolCard {card} />{/each}
+{#each cards as card (card.call.id)}<ToolCard {card} open={card.status === 'running' && !!card.result.view} />{/each}
 {#each live.approvals as approval (approval.id)}<ApprovalCard {approval} />{/each}
 {#if live.progress?.total && live.progress.done > 0}
   <div class="bar muted"><ProgressBar progress={live.progress} compact /></div>

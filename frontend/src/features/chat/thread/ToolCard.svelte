@@ -25,6 +25,8 @@
   let { card, open }: { card: core.Outcome; open?: boolean } = $props();
   const look = $derived(looks[card.status]);
   const sources = $derived(card.result.sources ?? []);
+  // The line has room for about this much of the target.
+  const cutShort = $derived(/^.{50}|\n/.test(card.target ?? ''));
   const name = $derived(card.call.name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase()));
 </script>
 
@@ -39,8 +41,10 @@
     {#if card.approved}<Badge tone="ok">You allowed this</Badge>{/if}
     {#if look?.word}<Badge tone={look.tone}>{look.word}</Badge>{/if}
   {/snippet}
-  {#if card.call.arguments}<View label="Request" view={{ kind: 'terminal', text: card.call.arguments }} />{/if}
-  {#if card.result.view || card.result.text}<View label="Result" view={card.result.view ?? { kind: 'text', text: card.result.text }} />{/if}
+  {#if card.call.arguments && !card.result.view}<View label="Request" view={{ kind: 'terminal', text: card.call.arguments }} />{/if}
+  {#if card.result.view && cutShort}<p class="target selectable">{card.target}</p>{/if}
+  {#if card.result.view}<View view={card.result.view} follow={card.status === 'running'} />{/if}
+  {#if card.result.text && (!card.result.view || card.status !== 'done')}<View label="Result" view={{ kind: 'text', text: card.result.text }} />{/if}
   {#if sources.length > 0}<PassageList {sources} />{/if}
   {#each card.result.files ?? [] as path, index (index)}<div><FileChip {path} /></div>{/each}
   {#if !card.call.arguments && !card.result.text && sources.length === 0}<p>Nothing was found.</p>{/if}
@@ -48,4 +52,5 @@
 
 <style>
   .verb { margin-right: 2px; font-weight: 600; }
+  .target { white-space: pre-wrap; overflow-wrap: anywhere; }
 </style>

@@ -13,7 +13,7 @@
   const index = $derived(versions.indexOf(entry.id));
 
   function show(version: number | undefined): void {
-    nav.showSource(undefined);
+    nav.closePanel();
     if (version) void chat.change((id) => ShowVersion(id, version));
   }
 </script>
