@@ -113,7 +113,7 @@ func (c anthropic) Stream(ctx context.Context, request Request, receive func(Chu
 		case event.Type == "message_stop":
 			ended = true
 		case event.Block.Type == "tool_use", delta.Arguments != "":
-			receive(Chunk{Call: &CallPiece{Number: calls.of(event.Index, ""), Name: event.Block.Name, Arguments: delta.Arguments}})
+			receive(Chunk{Call: calls.piece(event.Index, "", event.Block.Name, delta.Arguments)})
 		case delta.Text != "", delta.Thinking != "":
 			receive(Chunk{Text: delta.Text, Reasoning: delta.Thinking})
 		}

@@ -18,6 +18,7 @@ import (
 
 var (
 	overflowWords = regexp.MustCompile(`(?i)context[ _](length|size|window)|exceed_context|prompt is too long|too many tokens|maximum prompt length`)
+	windowWords   = regexp.MustCompile(`(?i)context (?:length|size) (?:is |of only |\()(\d{3,8})|tokens > (\d{3,8}) maximum`)
 	wrongKeyWords = regexp.MustCompile(`(?i)api[ _-]?key`)
 	noToolsWords  = regexp.MustCompile(`(?i)does not support tools|tool choice requires|requires --jinja`)
 )
@@ -44,6 +45,9 @@ func readComplaint(body []byte) complaint {
 	}
 	if text := strings.TrimSpace(string(body)); !strings.HasPrefix(text, "<") {
 		said.Message = cmp.Or(said.Message, wrapped.Detail, text)
+	}
+	if named := windowWords.FindStringSubmatch(said.Message); named != nil && said.Window == 0 {
+		said.Window, _ = strconv.Atoi(named[1] + named[2]) // One of them holds digits.
 	}
 	return said
 }

@@ -170,3 +170,66 @@ func TestModelsGivesEachServersWindow(t *testing.T) {
 	require.Equal(t, []Model{{"plain", 0}, {"cpp", 2048}, {"vllm", 9000}}, models)
 	require.Equal(t, []Model{{"plain", 4096}}, server.LoadedModels(t.Context()))
 }
+
+func raw(body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) }
+}
+
+func TestAnErrorInAStreamIsNeverTakenForItsEnd(t *testing.T) {
+	half := "data: " + delta(`"content":"Half"`) + "\n\n"
+	for name, failure := range map[string]string{
+		"a field of its own": `error: {"code":500,"message":"out of memory"}`,
+		"no wrapper":         `data: {"object":"error","message":"out of memory"}`,
+		"no field at all":    `{"error":{"message":"out of memory"}}`,
+		"a named event":      "event: error\ndata: " + `{"message":"out of memory"}`,
+	} {
+		for _, before := range []string{"", half} {
+			_, err := exchange(t, Server{}, Request{}, raw(before+failure+"\n\ndata: [DONE]\n\n"))
+			require.ErrorContains(t, err, "500: out of memory", name)
+		}
+	}
+}
+
+func TestWholeRepliesAsServersSendThem(t *testing.T) {
+	const whole = `{"choices":[{"message":{"content":"Whole."},"finish_reason":"stop"}]}`
+	for name, body := range map[string]string{
+		"after blank lines":     "\n \n" + whole,
+		"with no finish reason": `{"choices":[{"message":{"content":"Whole."}}]}`,
+		"after a BOM":           "\uFEFFdata: " + delta(`"content":"Whole."`) + "\n\ndata: [DONE]",
+	} {
+		got, err := exchange(t, Server{}, Request{}, raw(body))
+		require.NoError(t, err, name)
+		require.Equal(t, "Whole.", got.text, name)
+	}
+}
+
+func TestContentInParts(t *testing.T) {
+	got, err := exchange(t, Server{}, Request{}, events(
+		delta(`"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm"}]}]`),
+		delta(`"content":[{"type":"thinking","thinking":"."},{"type":"text","text":"Hi"}]`), delta(`"content":"!"`), "[DONE]",
+	))
+	require.NoError(t, err)
+	require.Equal(t, []string{"Hi!", "Hm."}, []string{got.text, got.reasoning})
+}
+
+func TestCallsWithNeitherIndexNorIDStayApart(t *testing.T) {
+	piece := func(arguments string) string {
+		return delta(fmt.Sprintf(`"tool_calls":[{"id":"","function":{"name":"f","arguments":%q}}]`, arguments))
+	}
+	got, err := exchange(t, Server{}, Request{}, events(piece(`{"x":1}`), piece(`{"x":`), piece(`{"y":2}`), piece(`}`), piece(`{}`), "[DONE]"))
+	require.NoError(t, err)
+	require.Equal(t, []CallPiece{{0, "f", `{"x":1}`}, {1, "f", `{"x":{"y":2}}`}, {2, "f", `{}`}}, got.calls)
+}
+
+func TestAnOverflowGivesTheWindowThatItsWordsName(t *testing.T) {
+	for _, words := range []string{
+		"This model's maximum context length is 4096 tokens. However, you requested 9000 tokens.",
+		"request (9000 tokens) exceeds the available context size (4096 tokens), try increasing it",
+		"Trying to keep the first 9000 tokens. However, the model is loaded with context length of only 4096 tokens",
+		"prompt is too long: 9000 tokens > 4096 maximum",
+	} {
+		failure, _ := errors.AsType[*Error](Server{}.refused(http.StatusBadRequest, nil, fmt.Appendf(nil, `{"error":%q}`, words)))
+		require.True(t, failure.Overflow, words)
+		require.Equal(t, 4096, failure.Window, words)
+	}
+}

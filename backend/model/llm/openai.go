@@ -47,8 +47,26 @@ func (t *jsonText) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// content is a string, or a list of parts, some of which may be reasoning.
+type content struct{ text, reasoning string }
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, &c.text)
+	}
+	var parts []struct {
+		Text     string  `json:"text"`
+		Thinking content `json:"thinking"`
+	}
+	err := json.Unmarshal(data, &parts)
+	for _, part := range parts {
+		c.text, c.reasoning = c.text+part.Text, c.reasoning+part.Thinking.text
+	}
+	return err
+}
+
 type openAIDelta struct {
-	Content          string       `json:"content"`
+	Content          content      `json:"content"`
 	Refusal          string       `json:"refusal"`
 	Reasoning        string       `json:"reasoning"`
 	ReasoningContent string       `json:"reasoning_content"`
@@ -56,7 +74,8 @@ type openAIDelta struct {
 }
 
 type openAIEvent struct {
-	Error   any `json:"error"`
+	Object  string `json:"object"`
+	Error   any    `json:"error"`
 	Choices []struct {
 		Delta   *openAIDelta `json:"delta"`
 		Message *openAIDelta `json:"message"`
@@ -131,7 +150,7 @@ func (c openAI) Stream(ctx context.Context, request Request, receive func(Chunk)
 		if err := json.Unmarshal(data, &event); err != nil {
 			return false, c.server.brokeOff(ctx, err)
 		}
-		if event.Error != nil {
+		if event.Error != nil || event.Object == "error" {
 			return false, c.server.refused(http.StatusInternalServerError, nil, data)
 		}
 		event.count(&finish.Usage)
@@ -140,6 +159,9 @@ func (c openAI) Stream(ctx context.Context, request Request, receive func(Chunk)
 		}
 		for _, choice := range event.Choices {
 			reason = cmp.Or(choice.Finish, reason)
+			if choice.Delta == nil && choice.Message != nil {
+				reason = cmp.Or(reason, "stop")
+			}
 			cmp.Or(choice.Delta, choice.Message, &openAIDelta{}).pass(&calls, receive)
 		}
 		return false, nil
@@ -157,15 +179,14 @@ func (c openAI) Stream(ctx context.Context, request Request, receive func(Chunk)
 }
 
 func (d *openAIDelta) pass(calls *callNumbers, receive func(Chunk)) {
-	if reasoning := cmp.Or(d.ReasoningContent, d.Reasoning); reasoning != "" {
+	if reasoning := cmp.Or(d.ReasoningContent, d.Reasoning, d.Content.reasoning); reasoning != "" {
 		receive(Chunk{Reasoning: reasoning})
 	}
-	if text := cmp.Or(d.Content, d.Refusal); text != "" {
+	if text := cmp.Or(d.Content.text, d.Refusal); text != "" {
 		receive(Chunk{Text: text})
 	}
 	for _, call := range d.Calls {
-		number := calls.of(call.Index, call.ID)
-		receive(Chunk{Call: &CallPiece{Number: number, Name: call.Function.Name, Arguments: string(call.Function.Arguments)}})
+		receive(Chunk{Call: calls.piece(call.Index, call.ID, call.Function.Name, string(call.Function.Arguments))})
 	}
 }
 
@@ -188,22 +209,4 @@ func (e openAIEvent) reading() *core.Progress {
 		progress.SecondsLeft = int((total - done) * e.Reading.Millis / done / 1000)
 	}
 	return progress
-}
-
-// callNumbers tells a stream's calls apart. Some servers give every call index 0, and only its id is new.
-type callNumbers []callKey
-
-type callKey struct {
-	index int
-	id    string
-}
-
-func (c *callNumbers) of(index int, id string) int {
-	for number := len(*c) - 1; number >= 0; number-- {
-		if known := (*c)[number]; known.index == index && (id == "" || id == known.id) {
-			return number
-		}
-	}
-	*c = append(*c, callKey{index, id})
-	return len(*c) - 1
 }

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"strings"
 	"time"
+	"unicode"
 )
 
 const (
@@ -99,31 +100,54 @@ func (s Server) events(ctx context.Context, path string, body any, handle func(d
 	defer response.Body.Close()
 
 	reader := bufio.NewReader(response.Body)
-	if first, _ := reader.Peek(1); string(first) == "{" {
-		whole, err := io.ReadAll(io.LimitReader(reader, maxEventBytes))
-		if err != nil {
+	switch firstCharacter(reader) {
+	case '{':
+		var whole json.RawMessage
+		if err := json.NewDecoder(io.LimitReader(reader, maxEventBytes)).Decode(&whole); err != nil {
 			return s.brokeOff(ctx, err)
 		}
 		_, err = handle(whole)
 		return err
-	} else if string(first) == "<" {
+	case '<':
 		return s.notAModelServer()
 	}
 	lines := bufio.NewScanner(reader)
 	lines.Buffer(nil, maxEventBytes)
+	failing := false
 	for lines.Scan() {
 		watchdog.Reset(silenceLimit)
-		// Both protocols put an event's JSON on one line.
-		data, isData := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
-		if data = bytes.TrimSpace(data); !isData || len(data) == 0 {
-			continue
-		}
-		if last, err := handle(data); last || err != nil {
-			return err
+		// Both protocols put an event's JSON on one line. Servers have several ways to report a failure, and
+		// may end the stream as usual after it.
+		name, data, _ := bytes.Cut(lines.Bytes(), []byte(":"))
+		switch field, data := string(name), bytes.TrimSpace(data); {
+		case field == "event":
+			failing = string(data) == "error"
+		case field == `{"error"`:
+			return s.refused(http.StatusInternalServerError, nil, lines.Bytes())
+		case field == "error", field == "data" && failing:
+			return s.refused(http.StatusInternalServerError, nil, data)
+		case field == "data" && len(data) > 0:
+			if last, err := handle(data); last || err != nil {
+				return err
+			}
 		}
 	}
 	if err := lines.Err(); err != nil {
 		return s.brokeOff(ctx, err)
 	}
 	return nil
+}
+
+// firstCharacter looks past the white space with which some servers keep a connection alive.
+func firstCharacter(reader *bufio.Reader) rune {
+	for {
+		character, _, err := reader.ReadRune()
+		if err != nil {
+			return 0
+		}
+		if !unicode.IsSpace(character) && character != '\uFEFF' {
+			_ = reader.UnreadRune() // It follows a read.
+			return character
+		}
+	}
 }
