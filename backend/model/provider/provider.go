@@ -133,13 +133,13 @@ func Window(ctx context.Context, server llm.Server, model string) int {
 		if i := slices.IndexFunc(models, func(m llm.Model) bool { return m.ID == model || m.ID == model+":latest" }); i >= 0 {
 			return models[i].Window
 		}
-		// llama-server answers to any name with its one model.
-		if len(models) == 1 {
-			return models[0].Window
-		}
 		return 0
 	}
 	listed, _ := server.Models(ctx)
+	// llama-server answers to any name with its one model.
+	if len(listed) == 1 {
+		model = listed[0].ID
+	}
 	if window := windowIn(listed); window > 0 {
 		return window
 	}

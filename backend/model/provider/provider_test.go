@@ -1,9 +1,14 @@
 package provider
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"hearth/backend/model/llm"
 )
 
 func TestAddressesAsPeopleTypeThem(t *testing.T) {
@@ -30,4 +35,18 @@ func TestWhatLeavesThisMachine(t *testing.T) {
 func TestIDsAreUnique(t *testing.T) {
 	require.Equal(t, "lm-studio-3", NewID("LM Studio!", []string{"lm-studio", "lm-studio-2"}))
 	require.Equal(t, "server", NewID("服务器", nil))
+}
+
+func TestAModelDoesNotTakeTheWindowOfAnotherThatIsLoaded(t *testing.T) {
+	ollama := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/api/ps" {
+			fmt.Fprint(w, `{"models":[{"name":"large:latest","context_length":65536}]}`)
+			return
+		}
+		fmt.Fprint(w, `{"data":[{"id":"large:latest"},{"id":"small:latest"}]}`)
+	}))
+	defer ollama.Close()
+	server := llm.Server{URL: ollama.URL + "/v1"}
+	require.Equal(t, 65536, Window(t.Context(), server, "large"))
+	require.Equal(t, unknownLocalWindow, Window(t.Context(), server, "small"))
 }
