@@ -10,6 +10,8 @@ import (
 // Call is a tool call. Its name and arguments are as the model wrote them, right or wrong.
 type Call struct{ Name, Arguments string }
 
+const jsonFence = "```json"
+
 var (
 	jsonName     = regexp.MustCompile(`"name"\s*:\s*"([^"\\]*)"`)
 	functionName = regexp.MustCompile(`<function=["']?([^>"'\s]*)["']?>`)
@@ -57,26 +59,59 @@ func parseCalls(body string) []Call {
 	if strings.HasPrefix(strings.TrimSpace(body), functionTags.open) {
 		return markupCalls(body)
 	}
+	items, ok := jsonItems(tagPair{jsonFence, "```"}.strip(body))
+	if !ok {
+		return []Call{partialCall(body)}
+	}
 	var calls []Call
-	for decoder := json.NewDecoder(strings.NewReader(body)); decoder.More(); {
-		var value json.RawMessage
-		if decoder.Decode(&value) != nil {
-			return []Call{partialCall(body)}
+	for _, item := range items {
+		call, ok := bareCall(item)
+		if !ok {
+			call = partialCall(string(item))
 		}
-		items := []json.RawMessage{value}
-		if value[0] == '[' {
-			items = nil
-			_ = json.Unmarshal(value, &items) // The decoder has checked it.
-		}
-		for _, item := range items {
-			call, ok := bareCall(item)
-			if !ok {
-				call = partialCall(string(item))
-			}
-			calls = append(calls, call)
-		}
+		calls = append(calls, call)
 	}
 	return calls
+}
+
+// bareCalls reads a reply that holds calls to known tools and nothing else. Any other reply gives none.
+func bareCalls(reply string, isTool func(string) bool) []Call {
+	for _, wrapper := range bareWrappers {
+		reply = wrapper.strip(reply)
+	}
+	items, _ := jsonItems(reply)
+	var calls []Call
+	for _, item := range items {
+		call, ok := bareCall(item)
+		if !ok || !isTool(call.Name) {
+			return nil
+		}
+		calls = append(calls, call)
+	}
+	return calls
+}
+
+func (t tagPair) strip(text string) string {
+	if inner, wrapped := strings.CutPrefix(strings.TrimSpace(text), t.open); wrapped {
+		return strings.TrimSuffix(inner, t.close)
+	}
+	return text
+}
+
+// jsonItems reads JSON values that follow each other, and opens up those that are lists.
+func jsonItems(text string) (items []json.RawMessage, ok bool) {
+	for decoder := json.NewDecoder(strings.NewReader(text)); decoder.More(); {
+		var value json.RawMessage
+		if decoder.Decode(&value) != nil {
+			return nil, false
+		}
+		var list []json.RawMessage
+		if json.Unmarshal(value, &list) != nil {
+			list = []json.RawMessage{value}
+		}
+		items = append(items, list...)
+	}
+	return items, true
 }
 
 // bareCall reads one JSON object that holds a name and arguments, and nothing that a call would not have.
@@ -97,7 +132,10 @@ func bareCall(data []byte) (Call, bool) {
 	if written.Arguments == nil {
 		written.Arguments = written.Parameters
 	}
-	return Call{Name: written.Name, Arguments: string(written.Arguments)}, written.Name != ""
+	call := Call{Name: written.Name, Arguments: string(written.Arguments)}
+	// Arguments may stand in a string, as they do in OpenAI's protocol.
+	_ = json.Unmarshal(written.Arguments, &call.Arguments)
+	return call, call.Name != ""
 }
 
 // markupCalls reads <function=NAME>, followed by <parameter=KEY>VALUE</parameter> pairs or by JSON.

@@ -12,7 +12,7 @@ const (
 	inAnswer mode = iota
 	inReasoning
 	inCall
-	// inBareJSON holds back a reply that began like a call with no tags.
+	// inBareJSON holds back a reply that may be nothing but calls.
 	inBareJSON
 )
 
@@ -23,6 +23,8 @@ var (
 	callTags      = tagPair{"<tool_call>", "</tool_call>"}
 	functionTags  = tagPair{"<function=", "</function>"}
 	bareCallKeys  = []string{`"name"`, `"type"`, `"function"`, `"arguments"`, `"parameters"`}
+	// bareWrappers are what some models put round a reply of calls. Ordinary text may begin the same way.
+	bareWrappers = []tagPair{{"<tools>", "</tools>"}, {"[TOOL_CALLS]", ""}, {"<|python_tag|>", ""}}
 )
 
 // Parser reads one reply. It decides what a byte means only when enough of what follows has arrived, so the result
@@ -131,15 +133,19 @@ func (p *Parser) stepAnswer() bool {
 
 // markup acts on a tag, or the start of a bare call, at the read position.
 func (p *Parser) markup(next byte) answer {
-	if next == '{' && p.text.Len() == 0 && len(p.calls) == 0 {
-		found := p.afterSpace(1, bareCallKeys...)
-		if found == yes {
-			p.mode = inBareJSON
+	if p.text.Len() == 0 && len(p.calls) == 0 {
+		if found := p.bareOpener(next); found != no {
+			if found == yes {
+				p.mode = inBareJSON
+			}
+			return found
 		}
-		return found
 	}
 	if next != '<' && next != '[' {
 		return no
+	}
+	if found := p.spareCloser(); found != no {
+		return found
 	}
 	for _, tags := range reasoningTags {
 		// In the middle of a line, a tag is being talked about.
@@ -155,6 +161,41 @@ func (p *Parser) markup(next byte) answer {
 		}
 	}
 	return p.callOpener()
+}
+
+func (p *Parser) bareOpener(next byte) answer {
+	found := no
+	switch next {
+	case '{':
+		return p.afterSpace(1, bareCallKeys...)
+	case '[':
+		found = p.afterSpace(1, "{")
+	}
+	for _, wrapper := range bareWrappers {
+		found = max(found, p.at(0, wrapper.open))
+	}
+	return found
+}
+
+// spareCloser drops a tag that closes what is closed already: a call, or the reasoning before the answer.
+func (p *Parser) spareCloser() answer {
+	var closers []string
+	if len(p.calls) > 0 {
+		closers = append(closers, callTags.close)
+	}
+	if p.reasoned && p.text.Len() == 0 {
+		for _, tags := range reasoningTags {
+			closers = append(closers, tags.close)
+		}
+	}
+	best := no
+	for _, closer := range closers {
+		if best = max(best, p.at(0, closer)); best == yes {
+			p.take(len(closer))
+			break
+		}
+	}
+	return best
 }
 
 // loneCloser handles a model whose prompt opened the reasoning, so that the reply only closes it.
@@ -179,7 +220,7 @@ func (p *Parser) loneCloser(closer string) answer {
 func (p *Parser) callOpener() answer {
 	found, skip, closer := p.at(0, functionTags.open), 0, functionTags.close
 	if tagged := p.at(0, callTags.open); tagged == yes {
-		found, skip, closer = p.afterSpace(len(callTags.open), "{", "[", functionTags.open), len(callTags.open), callTags.close
+		found, skip, closer = p.afterSpace(len(callTags.open), "{", "[", jsonFence, functionTags.open), len(callTags.open), callTags.close
 	} else if tagged == unsure {
 		return unsure
 	}
@@ -210,14 +251,16 @@ func (p *Parser) stepReasoning() bool {
 
 func (p *Parser) stepCall() bool {
 	if !p.body.inValue() {
-		switch p.at(0, p.closer) {
-		case unsure:
+		switch closes, opensNext := p.at(0, p.closer), p.at(0, callTags.open); {
+		case closes == unsure, opensNext == unsure:
 			return false
-		case yes:
+		case closes == yes:
 			p.take(len(p.closer))
 			p.endCall()
 			return true
-		case no:
+		case opensNext == yes:
+			p.endCall()
+			return true
 		}
 	}
 	p.body.add(p.take(1)[0])
@@ -234,11 +277,11 @@ func (p *Parser) stepBareJSON() bool {
 		return false
 	}
 	p.mode = inAnswer
-	if call, ok := bareCall(p.unread); ok && p.isTool(call.Name) {
-		p.calls, p.unread = append(p.calls, call), nil
+	if calls := bareCalls(string(p.unread), p.isTool); len(calls) > 0 {
+		p.calls, p.unread = calls, nil
 		return true
 	}
-	p.code.other('{')
+	p.code.other(p.unread[0])
 	p.say(1)
 	return true
 }

@@ -64,6 +64,21 @@ var cases = map[string]struct {
 	"a bare call, reasoned":  {`<think>Hm.</think> {"name": "read_file", "parameters": ` + arguments + `}`, parsed{Reasoning: "Hm.", Calls: read}},
 	"a bare nested call":     {`{"type":"function","function":` + bare + `}`, parsed{Calls: read}},
 
+	"markup with only a closer":   {"<function=read_file>" + arguments + "</function>\n</tool_call>", parsed{Calls: read}},
+	"a call closed twice":         {tagged + "\n</tool_call>\nDone.", parsed{Text: "Done.", Calls: read}},
+	"calls that are never closed": {"<tool_call>" + bare + "\n<tool_call>" + bare, parsed{Calls: append(read, read...)}},
+	"a fence inside the tags":     {"<tool_call>\n```json\n" + bare + "\n```\n</tool_call>", parsed{Calls: read}},
+	"arguments in a string":       {`{"name": "read_file", "arguments": "{\"path\": \"a.txt\"}"}`, parsed{Calls: read}},
+	"a bare list of calls":        {"[" + bare + ",\n" + bare + "]", parsed{Calls: append(read, read...)}},
+	"bare calls, one a line":      {bare + "\n" + bare, parsed{Calls: append(read, read...)}},
+	"a call in other tags":        {"<tools>\n" + bare + "\n</tools>", parsed{Calls: read}},
+	"a call after a marker":       {"[TOOL_CALLS] [" + bare + "]", parsed{Calls: read}},
+	"a call after a token":        {"<|python_tag|>" + bare, parsed{Calls: read}},
+	"reasoning closed twice":      {"<think>Hm.</think>\n</think>\nHi.", parsed{Text: "Hi.", Reasoning: "Hm."}},
+
+	"a list that is an answer": {`[{"name": "Ada"}]`, parsed{Text: `[{"name": "Ada"}]`}},
+	"XML that is an answer":    {`<tools>["saw"]</tools>`, parsed{Text: `<tools>["saw"]</tools>`}},
+	"the closer talked about":  {"</tool_call> ends a call.", parsed{Text: "</tool_call> ends a call."}},
 	"JSON that is an answer":   {`{"name": "Ada", "arguments": 3}`, parsed{Text: `{"name": "Ada", "arguments": 3}`}},
 	"JSON that describes":      {`{"name": "read_file", "description": "x"}`, parsed{Text: `{"name": "read_file", "description": "x"}`}},
 	"a bare call in prose":     {bare + " is how it looks.", parsed{Text: bare + " is how it looks."}},
@@ -95,11 +110,18 @@ func TestAnswerStreamsBeforeTheEnd(t *testing.T) {
 	require.Equal(t, []Call{{"read_file", `{"name": "read_file", "argu`}}, p.Calls())
 }
 
+func TestACloserLeftBehindByTheServerIsDropped(t *testing.T) {
+	p := NewParser(nil)
+	p.WriteReasoning("Hm.")
+	p.Write("\n</think>\n\nHi.")
+	require.Equal(t, "Hi.", p.Text())
+}
+
 func TestAnyCuttingParsesTheSame(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.checks", "3000"))
 	atoms := []string{
 		"<think>", "</think>", "<thinking>", "[THINK]", "[/THINK]", "<tool_call>", "</tool_call>", "<function=f>", "</function>",
-		"<parameter=k>", "</parameter>", bare, tagged, "`", "```", "~~~", "\n", " ", "{", "}", `"name"`, `"`, `\`, "<", "[", "word", "é語",
+		"<tools>", "</tools>", "[TOOL_CALLS]", "]", "```json", "<parameter=k>", "</parameter>", bare, tagged, "`", "```", "~~~", "\n", " ", "{", "}", `"name"`, `"`, `\`, "<", "[", "word", "é語",
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		whole := strings.Join(rapid.SliceOfN(rapid.SampledFrom(atoms), 0, 14).Draw(t, "atoms"), "")
