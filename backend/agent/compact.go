@@ -22,7 +22,7 @@ func (r *run) fittedRequest(ctx context.Context) (request llm.Request, size int,
 	fixed, budget := fixedSize(request), r.budget()
 	if size = fixed + messagesSize(request.Messages); size > budget.prompt {
 		if err := r.compact(ctx, budget.prompt-fixed); err != nil {
-			return request, 0, err
+			return request, budget.prompt, err
 		}
 		request.Messages = render(visible(r.history))
 		if size = fixed + messagesSize(request.Messages); size > budget.prompt {

@@ -160,6 +160,56 @@ func TestALongResultCanBePagedAndSearched(t *testing.T) {
 	require.Equal(t, log.String(), paged.String())
 }
 
+func TestAReplyThatGoesRoundIsStoppedEarly(t *testing.T) {
+	var paragraph strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&paragraph, "Wait, let me check step %d again. ", i)
+	}
+	for name, chunk := range map[string]llm.Chunk{
+		"a long paragraph": {Reasoning: paragraph.String()},
+		"blank lines":      {Text: "\n \n"},
+		"in a call":        {Call: &llm.CallPiece{Name: "echo", Arguments: "and again, "}},
+		"in a written one": {Text: `and again, `},
+	} {
+		sent := 0
+		client := contextClient(func(ctx context.Context, receive func(llm.Chunk)) {
+			if name == "in a written one" {
+				receive(llm.Chunk{Text: `<tool_call>{"name":"echo","arguments":{"text":"`})
+			}
+			for ; ctx.Err() == nil; sent += len(chunk.Text) + len(chunk.Reasoning) {
+				if receive(chunk); chunk.Call != nil {
+					sent += len(chunk.Call.Arguments)
+				}
+			}
+		})
+		require.Equal(t, core.StatusLimit, newBench(client, 8192).ask(t.Context(), "Go").Status, name)
+		require.Less(t, sent, 40_000, name)
+	}
+}
+
+type contextClient func(context.Context, func(llm.Chunk))
+
+func (f contextClient) Stream(ctx context.Context, _ llm.Request, receive func(llm.Chunk)) (llm.Finish, error) {
+	f(ctx, receive)
+	return llm.Finish{}, ctx.Err()
+}
+
+func TestASummaryThatOverflowsIsAskedForInSmallerParts(t *testing.T) {
+	realWindow := 32768
+	b := newBench(clientFunc(func(request llm.Request, receive func(llm.Chunk)) (llm.Finish, error) {
+		if fixedSize(request)+messagesSize(request.Messages) > realWindow {
+			return llm.Finish{}, &llm.Error{Overflow: true, Window: realWindow, Problem: core.Fail(core.CodeTooLarge, "Too long.")}
+		}
+		receive(llm.Chunk{Text: strings.Repeat("An answer. ", 100)})
+		return llm.Finish{}, nil
+	}), realWindow)
+	for range 30 {
+		b.ask(t.Context(), "More, please.")
+	}
+	b.Model.Window, realWindow = 8192, 2048
+	require.Equal(t, core.StatusOK, b.ask(t.Context(), "More, please.").Status)
+}
+
 func TestOnlyATitleIsTakenAsOne(t *testing.T) {
 	for reply, want := range map[string]string{
 		`Title: "Lease Notice Period".`:                            "Lease Notice Period",

@@ -75,22 +75,29 @@ func canonical(arguments string) string {
 }
 
 const (
-	// Text is looping when its last loopBytes are one phrase, of at most a quarter of that, over and over.
+	// Text is looping when its last loopBytes are one phrase over and over.
 	loopBytes = 2000
+	// Whatever is streamed is looping when its last longLoopBytes are: a paragraph, blank lines, a call's arguments.
+	longLoopBytes = 16000
 	// loopCheckEvery is how many new bytes are streamed between checks.
 	loopCheckEvery = 200
+	// A reply in fewer pieces was written before it was sent, so there is no wait to cut short.
+	fewestLoopPieces = 8
+	loopRounds       = 4
 )
 
 // isLooping spots the endless phrase that small models fall into. Rows of zeros or dashes do not count.
 func isLooping(text string) bool {
-	if len(text) < loopBytes {
+	return endsInRounds(text, loopBytes) && strings.ContainsFunc(text[len(text)-loopBytes:], unicode.IsLetter)
+}
+
+// endsInRounds reports whether the last size bytes of text are one stretch, at least loopRounds times.
+func endsInRounds(text string, size int) bool {
+	if len(text) < size {
 		return false
 	}
-	tail := text[len(text)-loopBytes:]
-	for period := 1; period <= loopBytes/4; period++ {
-		if tail[period:] == tail[:loopBytes-period] {
-			return strings.ContainsFunc(tail, unicode.IsLetter)
-		}
-	}
-	return false
+	tail := text[len(text)-size:]
+	// With any such period, the start of the tail comes again within the first round.
+	period := 1 + strings.Index(tail[1:], tail[:size-size/loopRounds])
+	return period > 0 && tail[period:] == tail[:size-period]
 }

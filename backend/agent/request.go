@@ -24,14 +24,14 @@ const (
 func (r *run) reply(ctx context.Context) (core.Message, error) {
 	for refits := 0; ; refits++ {
 		request, size, err := r.fittedRequest(ctx)
-		if err != nil {
-			return core.Message{}, err
+		if err == nil {
+			err = r.withRetries(ctx, func() error {
+				var err error
+				r.unfinished, err = stream(ctx, r.Model, request, r.isTool, r.Journal.Emit)
+				return err
+			})
 		}
-		err = r.withRetries(ctx, func() error {
-			var err error
-			r.unfinished, err = stream(ctx, r.Model, request, r.isTool, r.Journal.Emit)
-			return err
-		})
+		// The request for a summary may be the one that overflows.
 		if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Overflow && refits < maxRefits {
 			r.learnOverflow(failure, size)
 			continue

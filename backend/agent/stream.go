@@ -32,9 +32,11 @@ type streamer struct {
 	// ids are Hearth's own, since servers repeat theirs or send none.
 	ids   []string
 	cards []reply.Call
+	// received is all that has come: reasoning, text and arguments.
+	received strings.Builder
 
 	sentText, sentReasoning, restarts int
-	received, checkedAt               int
+	pieces, checkedAt                 int
 	began, drawnAt                    time.Time
 }
 
@@ -85,7 +87,8 @@ func (s *streamer) receive(chunk llm.Chunk) {
 		s.parser.WriteReasoning(chunk.Reasoning)
 	}
 	s.parser.Write(chunk.Text)
-	s.received += len(chunk.Text) + len(chunk.Reasoning)
+	s.pieces++
+	s.received.WriteString(chunk.Reasoning + chunk.Text)
 	if piece := chunk.Call; piece != nil {
 		for len(s.native) <= piece.Number {
 			s.native = append(s.native, &nativeCall{})
@@ -95,7 +98,7 @@ func (s *streamer) receive(chunk llm.Chunk) {
 			call.name = piece.Name
 		}
 		call.arguments.WriteString(piece.Arguments)
-		s.received += len(piece.Arguments)
+		s.received.WriteString(piece.Arguments)
 	}
 	s.announceText()
 	s.announceCalls()
@@ -152,11 +155,12 @@ func (s *streamer) id(call int) string {
 }
 
 func (s *streamer) isRunaway() bool {
-	if s.received-s.checkedAt < loopCheckEvery {
+	if s.received.Len()-s.checkedAt < loopCheckEvery {
 		return false
 	}
-	s.checkedAt = s.received
-	return s.received > maxReplyBytes || isLooping(s.parser.Text()) || isLooping(s.parser.Reasoning())
+	s.checkedAt = s.received.Len()
+	return s.checkedAt > maxReplyBytes || isLooping(s.parser.Text()) || isLooping(s.parser.Reasoning()) ||
+		s.pieces >= fewestLoopPieces && endsInRounds(s.received.String(), longLoopBytes)
 }
 
 func (s *streamer) message(model Model, finish llm.Finish) core.Message {
