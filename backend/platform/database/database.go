@@ -56,7 +56,8 @@ func Open(ctx context.Context, home string, schemas ...Schema) (*DB, error) {
 		return nil, db.Explain(err)
 	}
 
-	if db.writer, err = connect(path, "_txlock=immediate", "_pragma=journal_mode(wal)", "_pragma=synchronous(normal)"); err != nil {
+	db.writer, err = connect(path, "_txlock=immediate", "_pragma=journal_mode(wal)", "_pragma=synchronous(normal)", "_pragma=secure_delete(on)")
+	if err != nil {
 		return nil, db.Explain(err)
 	}
 	db.writer.SetMaxOpenConns(1)
@@ -91,6 +92,12 @@ func (db *DB) create(ctx context.Context, schemas []Schema) error {
 	}
 	if err = errors.Join(err, conn.Close()); err != nil {
 		return err
+	}
+	// SQLite would play the log of a deleted database into the new one.
+	for _, suffix := range []string{"-wal", "-shm"} {
+		if err := ignoreMissing(os.Remove(db.path + suffix)); err != nil {
+			return err
+		}
 	}
 	return os.Rename(temp, db.path)
 }

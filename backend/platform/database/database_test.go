@@ -140,3 +140,30 @@ func TestSeveralOpenANewHomeAtOnce(t *testing.T) {
 	}
 	require.Equal(t, 9, count(t, open(t, home, steps...), `SELECT count(*) FROM notes`))
 }
+
+func TestANewDatabaseIgnoresTheLogOfADeletedOne(t *testing.T) {
+	crashed, home := t.TempDir(), t.TempDir()
+	_, err := open(t, crashed, steps[0]).Exec(t.Context(), `INSERT INTO notes SELECT zeroblob(50000)`)
+	require.NoError(t, err)
+	log, err := os.ReadFile(filepath.Join(crashed, FileName+"-wal"))
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(home, FileName+"-wal"), log, 0o600))
+
+	db := open(t, home, steps...)
+	require.NoError(t, db.Check(t.Context()))
+	require.Equal(t, 1, count(t, db, `SELECT count(*) FROM notes WHERE tag IS NULL`))
+}
+
+func TestDeletedTextLeavesTheFile(t *testing.T) {
+	home := t.TempDir()
+	db := open(t, home, steps[0])
+	const secret = "my diagnosis. "
+	_, err := db.Exec(t.Context(), `INSERT INTO notes VALUES (?), (?)`, secret, string(bytes.Repeat([]byte(secret), 2000)))
+	require.NoError(t, err)
+	_, err = db.Exec(t.Context(), `DELETE FROM notes WHERE text != 'kept'`)
+	require.NoError(t, err)
+	require.NoError(t, db.Close())
+	file, err := os.ReadFile(filepath.Join(home, FileName))
+	require.NoError(t, err)
+	require.False(t, bytes.Contains(file, []byte(secret)))
+}
