@@ -12,6 +12,10 @@ import (
 	"hearth/backend/model/llamacpp"
 )
 
+// The engine reports its progress, and notices a Stop, only between batches. Its own 2,048 tokens take a processor
+// a minute or more.
+const processorBatch = 128
+
 func command(spec Spec, link *link, extra []string) (*exec.Cmd, error) {
 	args := append([]string{
 		"--model", spec.Weights, "--alias", spec.ID, "--ctx-size", strconv.Itoa(spec.Context),
@@ -21,6 +25,10 @@ func command(spec Spec, link *link, extra []string) (*exec.Cmd, error) {
 	}, link.args...)
 	if spec.Threads > 0 {
 		args = append(args, "--threads", strconv.Itoa(spec.Threads))
+	}
+	// Only the try without the GPU has extra arguments.
+	if !spec.GPU || len(extra) > 0 {
+		args = append(args, "--batch-size", strconv.Itoa(processorBatch))
 	}
 	if spec.Template != "" {
 		path := filepath.Join(link.dir, "chat.jinja")

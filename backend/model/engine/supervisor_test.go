@@ -176,3 +176,12 @@ func TestLoadsThatFail(t *testing.T) {
 	_, err = r.try("stuck")
 	require.ErrorContains(t, err, "no progress")
 }
+
+func TestAProcessorReadsThePromptInSmallBatches(t *testing.T) {
+	r := newRig(t)
+	for model, small := range map[string]bool{"plain": true, "gpu": false, "no-gpu": true} {
+		lease, engine := r.acquire(model)
+		require.Equal(t, small, slices.Contains(engine.Args, "--batch-size"), model)
+		lease.Release()
+	}
+}
