@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"sync"
 	"syscall"
 	"time"
 
@@ -31,7 +32,10 @@ const (
 // Main runs Hearth and exits.
 func Main() {
 	process.AsWorker(service.Workers())
-	code, err := run()
+	exit(run())
+}
+
+func exit(code int, err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "hearth:", core.AsProblem(err))
 		code = 1
@@ -115,9 +119,8 @@ func window(ctx context.Context, dirs paths.Dirs, invocation cli.Invocation) err
 		return nil
 	}
 	if err != nil {
-		return showFailure(ctx, err, nil)
+		return show(ctx, nil, err, nil, func() error { return nil })
 	}
-	defer claim.Release()
 
 	h, failure := service.Open(dirs)
 	raise, served := make(chan struct{}, 1), make(chan struct{})
@@ -137,23 +140,26 @@ func window(ctx context.Context, dirs paths.Dirs, invocation cli.Invocation) err
 			return cli.Run(ctx, command, func() (*service.Hearth, error) { return h, nil })
 		})
 	}()
-	endCommands := func() {
+	if failure == nil {
+		h.Resume()
+	}
+	return show(ctx, h, failure, raise, func() error {
+		defer claim.Release()
 		quit()
 		<-served
-	}
-	if failure != nil {
-		defer endCommands()
-		return showFailure(ctx, failure, raise)
-	}
-	h.Resume()
-	err = desktop.Run(ctx, h, nil, raise)
-	endCommands()
-	return errors.Join(err, h.Close())
+		if failure != nil {
+			return nil
+		}
+		return h.Close()
+	})
 }
 
-// showFailure tells the user in a window, since a start from the desktop has no terminal.
-func showFailure(ctx context.Context, failure error, raise <-chan struct{}) error {
-	return errors.Join(failure, desktop.Run(ctx, nil, failure, raise))
+// show runs the window, and then closeHome, even if the window will not end. A failure is shown there too, since a
+// start from the desktop has no terminal.
+func show(ctx context.Context, h *service.Hearth, failure error, raise <-chan struct{}, closeHome func() error) error {
+	finish := sync.OnceValue(func() error { return errors.Join(failure, closeHome()) })
+	err := desktop.Run(ctx, h, failure, raise, func() { exit(0, finish()) })
+	return errors.Join(finish(), err)
 }
 
 func claimOrRaise(ctx context.Context, dirs paths.Dirs, invocation cli.Invocation) (claim *owner.Owner, raised bool, err error) {

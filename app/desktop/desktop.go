@@ -3,9 +3,12 @@
 package desktop
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io/fs"
+	"os"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
@@ -20,8 +23,9 @@ import (
 )
 
 // Run shows the window until the user quits or ctx ends. If the home could not be opened, h is nil and the
-// window shows failure. Each value on raise brings the window to the front.
-func Run(ctx context.Context, h *service.Hearth, failure error, raise <-chan struct{}) error {
+// window shows failure. Each value on raise brings the window to the front. If the system will not end the window,
+// as under a file dialog, Run cannot return, and calls abandon instead.
+func Run(ctx context.Context, h *service.Hearth, failure error, raise <-chan struct{}, abandon func()) error {
 	page, err := fs.Sub(frontend.Dist, "dist")
 	if err != nil {
 		return err
@@ -35,7 +39,9 @@ func Run(ctx context.Context, h *service.Hearth, failure error, raise <-chan str
 		defer w.tray.end()
 		go w.forward(h.Feed.Subscribe())
 	}
-	go w.follow(ctx, raise)
+	defer context.AfterFunc(ctx, w.quit)()
+	go w.follow(raise)
+	go w.abandonIfStuck(abandon)
 
 	app := &options.App{
 		Title:                    "Hearth",
@@ -56,6 +62,22 @@ func Run(ctx context.Context, h *service.Hearth, failure error, raise <-chan str
 		Mac:   &mac.Options{About: &mac.AboutInfo{Title: "Hearth", Message: "Your personal AI agent.", Icon: icons.PNG}},
 	}
 	fitSystem(app)
+	return runWails(app)
+}
+
+// runWails explains the panic with which Wails meets a display that does not answer.
+func runWails(app *options.App) (err error) {
+	defer func() {
+		switch fault := recover(); {
+		case fault == nil:
+		case fmt.Sprint(fault) == "failed to init GTK":
+			err = core.Fail(core.CodeUnreachable, "The window cannot open, because the display %s does not answer.",
+				cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"))).
+				Try("Start Hearth from your desktop, or run `hearth chat` to talk in this terminal.")
+		default:
+			panic(fault)
+		}
+	}()
 	return wails.Run(app)
 }
 

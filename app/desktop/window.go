@@ -20,6 +20,9 @@ const (
 // frame is how long updates are gathered, so that a fast model costs the page one script a frame.
 const frame = 16 * time.Millisecond
 
+// quitPatience is how long the system gets to end the window.
+const quitPatience = 2 * time.Second
+
 // window is the running Wails application.
 type window struct {
 	// wails is set before ready is closed.
@@ -29,6 +32,8 @@ type window struct {
 	ended     chan struct{}
 	tray      *tray
 	quitting  atomic.Bool
+	// quitAsked is closed when quitting is set.
+	quitAsked chan struct{}
 }
 
 // tray is the icon in the system's status area. Each system has its own startTray.
@@ -39,7 +44,7 @@ type tray struct {
 }
 
 func newWindow() *window {
-	return &window{ready: make(chan struct{}), ended: make(chan struct{})}
+	return &window{ready: make(chan struct{}), ended: make(chan struct{}), quitAsked: make(chan struct{})}
 }
 
 // opened is called after every load of the page. Before the first, the system's loop may not run yet and would
@@ -67,7 +72,21 @@ func (w *window) show() {
 
 func (w *window) quit() {
 	if !w.quitting.Swap(true) {
+		close(w.quitAsked)
 		runtime.Quit(w.context())
+	}
+}
+
+func (w *window) abandonIfStuck(abandon func()) {
+	select {
+	case <-w.quitAsked:
+	case <-w.ended:
+		return
+	}
+	select {
+	case <-time.After(quitPatience):
+		abandon()
+	case <-w.ended:
 	}
 }
 
@@ -80,8 +99,8 @@ func (w *window) hideInsteadOfClosing(wails context.Context) bool {
 	return true
 }
 
-// follow obeys the process around the window.
-func (w *window) follow(ctx context.Context, raise <-chan struct{}) {
+// follow raises the window for each later start of Hearth.
+func (w *window) follow(raise <-chan struct{}) {
 	for {
 		select {
 		case _, open := <-raise:
@@ -90,9 +109,6 @@ func (w *window) follow(ctx context.Context, raise <-chan struct{}) {
 				continue
 			}
 			w.show()
-		case <-ctx.Done():
-			w.quit()
-			return
 		case <-w.ended:
 			return
 		}

@@ -28,3 +28,12 @@ func TestCtrlCStopsTheAnswerAndKeepsIt(t *testing.T) {
 	require.Equal(t, core.StatusCancelled, done.Status)
 	require.Contains(t, p.OK("conversation", "export", done.Conversation), "So far")
 }
+
+func TestADeadDisplayIsNamed(t *testing.T) {
+	p, _ := scripted(t)
+	socket := p.Workspace + "/no-compositor"
+	p.Env = append(p.Env, "WAYLAND_DISPLAY="+socket, "GDK_BACKEND=wayland")
+	output := p.Run("")
+	require.Equal(t, 1, output.Code)
+	require.Contains(t, output.Stderr, "the display "+socket+" does not answer")
+}
