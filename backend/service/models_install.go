@@ -48,7 +48,7 @@ func (m *Models) Needs(request InstallRequest) (InstallNeeds, error) {
 	}
 	row, found := m.catalogue.For(catalogue.JobChat).Find(cmp.Or(request.Model, m.recommended().ID))
 	if !found {
-		return needs, core.Fail(core.CodeNotFound, "There is no chat model called %q.", request.Model).Try("`hearth model list` shows the ones there are.")
+		return needs, core.Fail(core.CodeNotFound, "There is no chat model called %q.", request.Model).Try("Settings → Models, or `hearth model list`, shows the ones there are.")
 	}
 	needs.Models = append(needs.Models, m.offer(row))
 	return needs, nil

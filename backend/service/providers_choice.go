@@ -139,7 +139,7 @@ func (p *Providers) connect(ctx context.Context, ref string, env Environment) (a
 
 func modelGone(ref string) error {
 	return core.Fail(core.CodeNoModel, "The model %s is not available.", ref).
-		Try("Choose another in the model picker or with --model; `hearth provider models` lists them.")
+		Try("Choose another in the model picker, or from `hearth provider models`.")
 }
 
 func connectEnvironment(ctx context.Context, env Environment) (agent.Model, error) {

@@ -124,7 +124,7 @@ func (l Library) Remove(ctx context.Context, id string) error {
 	_, stagingErr := os.Stat(l.staging(id))
 	if !validID.MatchString(id) || (homeErr != nil && stagingErr != nil) {
 		return core.Fail(core.CodeNotFound, "There is no model called %q on this computer.", id).
-			Try("Settings → Models and `hearth model list` show those that are.")
+			Try("Settings → Models, or `hearth model list`, shows those that are.")
 	}
 	ctx, giveUp := context.WithCancel(ctx)
 	defer giveUp()

@@ -68,3 +68,8 @@ export function matches(text: string, query: string): boolean {
   const plain = (words: string): string => words.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
   return plain(query).split(/\s+/).every((word) => plain(text).includes(word));
 }
+
+/** A remedy as the window words it: a command that it offers as a second way is for the terminal. */
+export function withoutCommand(remedy: string): string {
+  return remedy.replace(/,? or (?:run |with |from )?`hearth [^`]*`,?/g, '');
+}

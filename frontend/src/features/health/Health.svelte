@@ -3,6 +3,7 @@
   import { Check } from '$go/service/Health';
   import { live } from '$lib/backend';
   import { plural } from '$lib/format';
+  import { nav } from '$lib/navigation.svelte';
   import { remedyFor } from '$lib/remedies';
   import { Badge, Button, Page, ProblemNote, Row, Section, Spinner, type Tone } from '$lib/ui';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
@@ -12,6 +13,7 @@
     warning: { word: 'Limited', tone: 'warning' },
     failed: { word: 'Not working', tone: 'danger' },
   };
+  const openDocuments = { label: 'Open Documents', run: () => nav.go('documents') };
   let checking = $state(false);
   const checks = live([], async () => {
     checking = true;
@@ -28,8 +30,8 @@
     <Section>
       {#each checks.value as check, index (index)}
         {const look = $derived(looks[check.state])}
-        {const next = $derived(check.code ? remedyFor({ code: check.code }) : undefined)}
-        <Row title={check.name} description="{check.detail} {check.remedy ?? ''}">
+        {const next = $derived(check.code === 'no_search_model' ? openDocuments : remedyFor({ code: check.code ?? '' }))}
+        <Row title={check.name} description={check.detail} remedy={check.remedy}>
           {#snippet badge()}<Badge tone={look?.tone}>{look?.word}</Badge>{/snippet}
           {#if next}<Button size="small" onclick={next.run}>{next.label}</Button>{/if}
         </Row>

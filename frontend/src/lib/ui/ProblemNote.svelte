@@ -8,6 +8,7 @@
   import Button from './Button.svelte';
   import IconButton from './IconButton.svelte';
   import Prose from './Prose.svelte';
+  import Remedy from './Remedy.svelte';
   import type { Action } from './types';
 
   interface Props {
@@ -29,7 +30,7 @@
   <div class="body">
     <div class="text selectable">
       <p><Prose text={problem.message} /></p>
-      {#if problem.remedy}<p class="muted small"><Prose text={problem.remedy} /></p>{/if}
+      {#if problem.remedy}<p class="muted small"><Remedy text={problem.remedy} /></p>{/if}
     </div>
     {#if secondary}<Button size="small" variant="ghost" onclick={() => secondary.run()}>{secondary.label}</Button>{/if}
     {#if next}<Button size="small" onclick={() => next.run()}>{next.label}</Button>{/if}

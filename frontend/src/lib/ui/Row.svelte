@@ -1,18 +1,20 @@
 <!-- One line of a Section: a title at the left, its children at the right, and `below` under both. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import Remedy from './Remedy.svelte';
   import type { Icon } from './types';
 
   interface Props {
     title: string;
     description?: string;
+    remedy?: string;
     icon?: Icon;
     /** Stands beside the title. */
     badge?: Snippet;
     below?: Snippet;
     children?: Snippet;
   }
-  let { title, description, icon: Glyph, badge, below, children }: Props = $props();
+  let { title, description, remedy, icon: Glyph, badge, below, children }: Props = $props();
 </script>
 
 <div class="row">
@@ -21,6 +23,7 @@
     <div class="text">
       <p class="title">{title}{@render badge?.()}</p>
       {#if description}<p class="muted small selectable">{description}</p>{/if}
+      {#if remedy}<p class="muted small selectable"><Remedy text={remedy} /></p>{/if}
     </div>
     {#if children}<div class="controls">{@render children()}</div>{/if}
   </div>

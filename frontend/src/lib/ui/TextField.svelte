@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { HTMLInputAttributes } from 'svelte/elements';
+  import Remedy from './Remedy.svelte';
   import type { Icon } from './types';
 
   interface Props extends Omit<HTMLInputAttributes, 'value'> {
@@ -21,7 +22,7 @@
     {#if Glyph}<Glyph size={15} />{/if}
     <input {id} autocomplete="off" spellcheck="false" aria-invalid={!!error} aria-describedby="{id}-note" {...rest} bind:value />
   </div>
-  {#if error || hint}<p id="{id}-note" class={{ error }}>{error || hint}</p>{/if}
+  {#if error || hint}<p id="{id}-note" class={{ error }}>{#if error}<Remedy text={error} />{:else}{hint}{/if}</p>{/if}
 </div>
 
 <style>

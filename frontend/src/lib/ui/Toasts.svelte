@@ -5,7 +5,7 @@
   import { dismissToast, toasts, type ToastItem } from '../toasts.svelte';
   import Button from './Button.svelte';
   import IconButton from './IconButton.svelte';
-  import Prose from './Prose.svelte';
+  import Remedy from './Remedy.svelte';
 
   function act(item: ToastItem): void {
     item.action?.run();
@@ -19,7 +19,7 @@
       {#if item.tone === 'error'}<span class="error"><CircleAlert size={17} /></span>{/if}
       <div class="text selectable">
         <p>{item.message}</p>
-        {#if item.detail}<p class="muted small"><Prose text={item.detail} /></p>{/if}
+        {#if item.detail}<p class="muted small"><Remedy text={item.detail} /></p>{/if}
       </div>
       {#if item.action}<Button size="small" onclick={() => act(item)}>{item.action.label}</Button>{/if}
       <IconButton icon={X} label="Dismiss" size="small" onclick={() => dismissToast(item.id)} />
