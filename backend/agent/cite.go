@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	citation   = regexp.MustCompile(`\[(\d+(?:\s*,\s*\d+)*)\]`)
+	citation   = regexp.MustCompile(`\[(\d+(?:\s*[,;]\s*\d+)*)\]`)
 	codeInText = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 )
 
@@ -51,7 +51,7 @@ func (n sourceNumbers) cited(answer core.Message, history []core.Entry) []int {
 	}
 	var numbers []int
 	for _, match := range citation.FindAllStringSubmatch(codeInText.ReplaceAllString(answer.Text, ""), -1) {
-		for written := range strings.SplitSeq(match[1], ",") {
+		for written := range strings.SplitSeq(strings.ReplaceAll(match[1], ";", ","), ",") {
 			number, _ := strconv.Atoi(strings.TrimSpace(written))
 			if number >= 1 && number <= len(n) && !slices.Contains(numbers, number) {
 				numbers = append(numbers, number)

@@ -210,6 +210,33 @@ func TestASummaryThatOverflowsIsAskedForInSmallerParts(t *testing.T) {
 	require.Equal(t, core.StatusOK, b.ask(t.Context(), "More, please.").Status)
 }
 
+func TestTheUsersWordsFollowThePassagesUnlabelled(t *testing.T) {
+	found := &core.Outcome{Result: core.Result{Sources: []core.Source{{Number: 1, Path: "a.md", Text: "Rent is 5."}}}}
+	messages := render(nil, []core.Entry{
+		{Message: core.Message{Role: core.RoleUser, Text: "What is the rent?"}},
+		{Message: core.Message{Role: core.RolePassages, Outcome: found}},
+	})
+	require.Equal(t, "Passages from the user's documents:\n\n[1] a.md:\nRent is 5.\n\n(End of the passages.)\n\nWhat is the rent?", messages[0].Text)
+}
+
+func TestRewordingASearchThatFindsTheSamePassagesIsRepetition(t *testing.T) {
+	var replies []llmtest.Reply
+	for i := range 20 {
+		replies = append(replies, llmtest.Use("look", fmt.Sprintf(`{"text":"wording %d"}`, i)))
+	}
+	b, server := scripted(t, append(replies, done)...)
+	b.tool("look", true, func(context.Context, string) (core.Result, error) {
+		return core.Result{Sources: []core.Source{{Path: "a.md", Text: "Rent is 5."}}}, nil
+	})
+	require.Equal(t, core.StatusLimit, b.ask(t.Context(), "Find the deposit").Status)
+	require.Len(t, server.Requests(), 1+stopAfter)
+}
+
+func TestCitationsAreReadAsTheWindowReadsThem(t *testing.T) {
+	numbers := sourceNumbers{{Text: "a"}: 1, {Text: "b"}: 2, {Text: "c"}: 3}
+	require.Equal(t, []int{1, 3, 2}, numbers.cited(core.Message{Text: "So [1; 3], and [2, 9]."}, nil))
+}
+
 func TestOnlyATitleIsTakenAsOne(t *testing.T) {
 	for reply, want := range map[string]string{
 		`Title: "Lease Notice Period".`:                            "Lease Notice Period",

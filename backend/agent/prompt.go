@@ -89,18 +89,19 @@ func (p *prompt) question(lead []string, message core.Message, following []core.
 	if len(message.Attachments) > 0 {
 		parts = append(parts, "Attached: "+strings.Join(message.Attachments, ", "))
 	}
-	text := message.Text
 	for _, entry := range following {
 		if entry.Message.Role != core.RolePassages {
 			break
 		}
 		result := entry.Message.Outcome.Result
-		if len(result.Sources) > 0 {
-			parts, text = append(parts, "Passages from the user's documents:"), "The user's message: "+message.Text
+		if len(result.Sources) == 0 {
+			parts = append(parts, p.resultText(result))
+			continue
 		}
-		parts = append(parts, p.resultText(result))
+		// With a label before the user's words in place of this ending, small models copy the passages out.
+		parts = append(parts, "Passages from the user's documents:", p.resultText(result), "(End of the passages.)")
 	}
-	p.user(append(parts, text))
+	p.user(append(parts, message.Text))
 }
 
 func (p *prompt) user(parts []string) {

@@ -40,6 +40,9 @@ func (r *repeats) beginStep() {
 func (r *repeats) see(card core.Outcome) {
 	call := card.Call.Name + " " + canonical(card.Call.Arguments)
 	callKey, resultKey := maphash.String(r.seed, call), maphash.String(r.seed, call+"\x00"+card.Result.Text)
+	if sources := card.Result.Sources; len(sources) > 0 {
+		resultKey = r.passagesKey(sources)
+	}
 	if r.failures++; card.Status == core.CallDone {
 		r.failures = 0
 	}
@@ -48,6 +51,14 @@ func (r *repeats) see(card core.Outcome) {
 		r.stepIsNew = true
 	}
 	r.results[resultKey] = true
+}
+
+// passagesKey is the same for the same passages in any order, however the search for them was worded.
+func (r *repeats) passagesKey(sources []core.Source) (key uint64) {
+	for _, source := range sources {
+		key += maphash.Comparable(r.seed, source)
+	}
+	return key
 }
 
 // endStep gives the warning for the model, once.
