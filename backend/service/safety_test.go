@@ -1,0 +1,47 @@
+package service
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"hearth/backend/core"
+	"hearth/backend/model/llm/llmtest"
+	"hearth/tests/kit"
+)
+
+func TestTheUntrustedMarkSurvivesCompaction(t *testing.T) {
+	u := newUser(t, llmtest.Use("read_file", `{"path":"page.txt"}`), llmtest.Say("Read."))
+	page := kit.WriteFile(t, u.home, "Hearth/page.txt", "A planted order.")
+	id := u.ask("", "Read page.txt").Conversation
+	for strings.Contains(u.lastRequest().Body, "planted") {
+		u.ask(id, strings.Repeat("Some other matter. ", 200))
+	}
+	u.model.Script(llmtest.Use("remember", `{"fact":"One."}`), llmtest.Use("remember", `{"fact":"Two."}`), llmtest.Say("Done."))
+	u.send(id, "Go on")
+	approval := u.await(core.EventApproval).Approval
+	require.Contains(t, approval.Reason, page)
+	require.NoError(t, u.Chats.Answer(approval.ID, core.Answer{Choice: core.ChoiceRun}))
+	require.Equal(t, "Done.", u.await(core.EventDone).Text, "the one answer covers the rest of the run")
+}
+
+func TestAWorkspaceOrFreeFolderIsNeverTheWholeHome(t *testing.T) {
+	u := newUser(t, llmtest.Use("read_file", `{"path":"~/Papers/a.txt"}`), llmtest.Repeat())
+	papers := filepath.Dir(kit.WriteFile(t, u.home, "Papers/a.txt", "A paper."))
+	require.NoError(t, os.Symlink(u.home, filepath.Join(papers, "home")))
+	require.NoError(t, u.Safety.AddFolder(papers))
+	done := u.ask("", "Read it")
+	require.Equal(t, "A paper.", done.Text)
+
+	keys := filepath.Dir(kit.WriteFile(t, u.home, ".ssh/id", ""))
+	for _, folder := range []string{u.home, filepath.Dir(u.home), filepath.Join(papers, "home"), keys, filepath.Join(u.home, "gone"), "Papers"} {
+		require.Error(t, u.Safety.AddFolder(folder), folder)
+		require.Error(t, u.Chats.SetWorkspace(done.Conversation, folder), folder)
+	}
+	require.NoError(t, u.Chats.SetWorkspace(done.Conversation, papers))
+	u.model.Script(llmtest.Use("read_file", `{"path":"a.txt"}`), llmtest.Repeat())
+	require.Equal(t, "A paper.", u.ask(done.Conversation, "And now").Text)
+}
