@@ -9,6 +9,7 @@ import (
 
 	"hearth/backend/ability/shell/judge"
 	"hearth/backend/core"
+	"hearth/backend/platform/paths"
 	"hearth/backend/platform/sandbox"
 	"hearth/backend/tool"
 )
@@ -113,6 +114,12 @@ func (s *Shell) changing(env tool.Env, asked request, finding judge.Finding) (to
 			run.policy.Write = append(run.policy.Write, run.stores...)
 			action.Warnings = append(action.Warnings, "It can also change the downloaded packages in "+strings.Join(run.stores, ", ")+", which Undo does not cover.")
 		}
+	}
+	isClosed := func(path string) bool {
+		return !slices.ContainsFunc(run.policy.Write, func(folder string) bool { return paths.Within(folder, path) })
+	}
+	if i := slices.IndexFunc(action.Writes, isClosed); i >= 0 && confined {
+		action.Warnings = append(action.Warnings, "Even if you allow it, the sandbox keeps it from changing "+visibleLine(action.Writes[i])+", which is outside the workspace.")
 	}
 	if asked.background {
 		action.Warnings = append(action.Warnings, notUndoable)

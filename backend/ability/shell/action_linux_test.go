@@ -3,7 +3,6 @@ package shell
 import (
 	"fmt"
 	"net"
-	"os"
 	"strings"
 	"testing"
 
@@ -102,6 +101,8 @@ func TestTheWiderActionHasTheNetwork(t *testing.T) {
 	require.Equal(t, "Exit code 0.", s.result(action.Wider.Action).Text)
 
 	store := s.command("touch ~/go/pkg/mod/x")
+	require.Contains(t, store.Warnings[0], "keeps it from changing")
+	require.NotContains(t, strings.Join(store.Wider.Action.Warnings, " "), "keeps it from changing")
 	require.Contains(t, s.result(store).Text, "write only in the workspace")
 	require.Contains(t, strings.Join(store.Wider.Action.Warnings, " "), s.home+"/go/pkg/mod")
 	require.Equal(t, "Exit code 0.", s.result(store.Wider.Action).Text)
@@ -167,10 +168,9 @@ func TestTestsAreFoundAndRun(t *testing.T) {
 
 func TestPython(t *testing.T) {
 	s := newScene(t)
-	if _, err := os.Stat("/usr/bin/python3"); err != nil {
+	if findPython() == "" {
 		t.Skip("there is no Python")
 	}
-	t.Setenv("PATH", "/usr/bin:/bin")
 	const code = "import sys\nprint('it\\'s \"$HOME\"', sys.argv[1:])"
 	const printed = "Exit code 0.\nit's \"$HOME\" ['a; b', '$(x)']"
 	s.put("-my script's.py", code)

@@ -58,11 +58,12 @@ func (s *Shell) prepareLog(_ context.Context, env tool.Env, in processInput) (to
 	return tool.Action{Verb: "Read the log of", Target: visibleLine(process.Command), Risks: []core.Risk{core.RiskRead}, Run: run}, err
 }
 
-// prepareStop needs no question: it only ends what this conversation was allowed to start.
+// prepareStop has the least risk, so that it never asks, and works in read-only mode: it only ends what this
+// conversation started.
 func (s *Shell) prepareStop(_ context.Context, env tool.Env, in processInput) (tool.Action, error) {
 	_, process, err := s.own(env, in.ID)
 	run := func(context.Context) (core.Result, error) {
 		return core.Result{Text: "Process " + in.ID + " has ended."}, s.Stop(in.ID)
 	}
-	return tool.Action{Verb: "Stop", Target: visibleLine(process.Command), Risks: []core.Risk{core.RiskExecute}, Routine: true, Run: run}, err
+	return tool.Action{Verb: "Stop", Target: visibleLine(process.Command), Risks: []core.Risk{core.RiskRead}, Run: run}, err
 }

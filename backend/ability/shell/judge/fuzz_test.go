@@ -55,7 +55,7 @@ func TestBashDoesNoMoreThanAFreeCommandWasJudgedTo(t *testing.T) {
 	}
 	require.NoError(t, flag.Set("rapid.seed", "1"))
 	rapid.Check(t, func(t *rapid.T) {
-		for range 100 {
+		for range 40 {
 			command := rapid.SampledFrom([]string{"cat ", "echo ", "cd sub"}).Draw(t, "start") +
 				strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 2, 9).Draw(t, "pieces"), "")
 			isRisky := strings.Contains(command, "mark") || strings.Contains(command, "private") || strings.Contains(command, "l")

@@ -133,6 +133,8 @@ func TestCommandsThatWouldTakeLongToJudgeAsk(t *testing.T) {
 		"echo " + strings.Repeat("{a,b}", 40),
 		"echo " + strings.Repeat("{1..9999} ", 6000),
 		strings.Repeat("(", MaxLength),
+		"cp " + strings.Repeat("-t sub x ", 7000),
+		"cat " + strings.Repeat("{a,", 16000) + strings.Repeat("}", 16000),
 		strings.Repeat("eval ", MaxLength/5),
 		strings.Repeat("nice ", MaxLength/5),
 		strings.Repeat("cd a; cd b;", 5000),

@@ -44,7 +44,7 @@ func isStream(path string) bool {
 // isPath reports whether an argument could be a file's name, and counts the work of resolving it.
 func (j *judge) isPath(arg string) bool {
 	depth := strings.Count(arg, "/")
-	return arg != "" && !isStream(arg) && len(arg) < maxPath && j.spend(depth*depth/8)
+	return arg != "" && !isStream(arg) && len(arg) < maxPath && j.spend(1+depth*depth/8)
 }
 
 func (j *judge) isDenied(path string) bool {

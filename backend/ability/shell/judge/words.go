@@ -22,7 +22,7 @@ func (j *judge) expand(words []*syntax.Word, folder string) (args []string, know
 		ReadDir2: j.listFolder,
 	}
 	for _, word := range words {
-		if !j.isPlain(word, folder) || hasOddTilde(word) {
+		if !j.isPlain(word, folder) || hasOddTilde(word) || !j.spend(braceSteps(word)) {
 			known = false
 			continue
 		}
@@ -35,6 +35,17 @@ func (j *judge) expand(words []*syntax.Word, folder string) (args []string, know
 		}
 	}
 	return args, known
+}
+
+// braceSteps is about what expanding a word's braces costs, which grows faster than their number.
+func braceSteps(word *syntax.Word) int {
+	braces, size := 0, 0
+	for _, part := range word.Parts {
+		if text, ok := part.(*syntax.Lit); ok {
+			braces, size = braces+strings.Count(text.Value, "{"), size+len(text.Value)
+		}
+	}
+	return braces * (size + len(word.Parts))
 }
 
 // isPlain reports whether a word holds only text and variables of known value. It judges the commands in one that
