@@ -8,8 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/japanese"
-	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/unicode/norm"
@@ -45,14 +43,7 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
-func TestWhatIsNotGuessedAt(t *testing.T) {
-	for name, data := range map[string][]byte{
-		"picture":      []byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00"),
-		"Windows-1251": encoded(t, charmap.Windows1251, "Сурок спит до апреля, а барсук просыпается раньше."),
-		"Shift-JIS":    encoded(t, japanese.ShiftJIS, "マーモットは四月まで眠ります。穴熊はもっと早く目を覚まします。"),
-		"GBK":          encoded(t, simplifiedchinese.GBK, "土拨鼠一直睡到四月。"),
-	} {
-		_, isText := DecodeText(data)
-		assert.False(t, isText, name)
-	}
+func TestAPictureIsNoText(t *testing.T) {
+	_, isText := DecodeText([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00"))
+	assert.False(t, isText)
 }

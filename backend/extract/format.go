@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hearth/backend/core"
+	"hearth/backend/platform/textfile"
 )
 
 var (
@@ -106,10 +107,10 @@ func unsupported(name, kind string) error {
 
 // notText explains why DecodeText refused data.
 func notText(name string, data []byte) error {
-	if isBinary(bytes.TrimRight(data, padding)) {
+	if textfile.IsBinary(data) {
 		return unsupported(name, "a file of another kind")
 	}
-	return core.Fail(core.CodeUnsupported, "%s is saved in an older encoding that Hearth does not read.", name).
+	return core.Fail(core.CodeUnsupported, "%s is saved in an older encoding that Hearth cannot make out.", name).
 		Try("Open it in a text editor, save it as UTF-8, and add it again.")
 }
 

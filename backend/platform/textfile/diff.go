@@ -28,8 +28,3 @@ func Diff(name, before, after string) core.View {
 	}
 	return core.View{Kind: "diff", Text: strings.ToValidUTF8(diff, "\ufffd")}
 }
-
-// PlainLines ends every line with "\n".
-func PlainLines(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}

@@ -1,0 +1,7 @@
+package rooted
+
+import "golang.org/x/sys/unix"
+
+func renameExclusively(from int, name string, to int, newName string) error {
+	return unix.RenameatxNp(from, name, to, newName, unix.RENAME_EXCL)
+}
