@@ -144,13 +144,12 @@ func window(ctx context.Context, dirs paths.Dirs, invocation cli.Invocation) err
 		h.Resume()
 	}
 	return show(ctx, h, failure, raise, func() error {
-		defer claim.Release()
 		quit()
 		<-served
 		if failure != nil {
-			return nil
+			return claim.Release()
 		}
-		return h.Close()
+		return errors.Join(h.Close(), claim.Release())
 	})
 }
 

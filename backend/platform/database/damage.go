@@ -39,7 +39,7 @@ func (db *DB) Check(ctx context.Context) error {
 // SetAside describes a damaged database that was moved away, until Acknowledge is called. Otherwise it gives nil.
 func (db *DB) SetAside() *core.Problem {
 	folder := filepath.Join(filepath.Dir(db.path), damagedFolder)
-	if _, err := os.Stat(filepath.Join(folder, unseenMarker)); err != nil {
+	if !exists(filepath.Join(folder, unseenMarker)) {
 		return nil
 	}
 	return core.Fail(core.CodeDamaged, "Hearth's database was damaged, so it was set aside in %s and a new, empty one was started. Your own files are untouched.", folder).
@@ -78,8 +78,10 @@ func (db *DB) suspectMarker() string { return db.path + ".suspect" }
 
 func (db *DB) markSuspect() { _ = os.WriteFile(db.suspectMarker(), nil, 0o600) }
 
-func (db *DB) isSuspect() bool {
-	_, err := os.Stat(db.suspectMarker())
+func (db *DB) isSuspect() bool { return exists(db.suspectMarker()) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
 	return err == nil
 }
 
