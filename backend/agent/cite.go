@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,7 +45,7 @@ func (n sourceNumbers) number(source core.Source) int {
 }
 
 // cited gives the sources that an answer rests on: those that it cites, if they were retrieved. Small models often
-// cite nothing; then it is those passages of this turn whose words the answer took.
+// cite nothing; then it is those passages whose words the answer took, from the latest turn that had any.
 func (n sourceNumbers) cited(answer core.Message, history []core.Entry) []int {
 	if len(n) == 0 {
 		return nil
@@ -61,11 +62,18 @@ func (n sourceNumbers) cited(answer core.Message, history []core.Entry) []int {
 	if len(numbers) > 0 || len(answer.Calls) > 0 {
 		return numbers
 	}
-	turn := len(history) - 1
-	for history[turn].Message.Role != core.RoleUser {
-		turn--
+	question, end := "", len(history)
+	for i, entry := range slices.Backward(history) {
+		if entry.Message.Role != core.RoleUser {
+			continue
+		}
+		question = cmp.Or(question, entry.Message.Text)
+		if sources := core.SourcesOf(history[i:end]); len(sources) > 0 {
+			return supporting(answer.Text, question, sources)
+		}
+		end = i
 	}
-	return supporting(answer.Text, history[turn].Message.Text, core.SourcesOf(history[turn:]))
+	return nil
 }
 
 func supporting(answer, question string, sources []core.Source) []int {

@@ -237,6 +237,19 @@ func TestCitationsAreReadAsTheWindowReadsThem(t *testing.T) {
 	require.Equal(t, []int{1, 3, 2}, numbers.cited(core.Message{Text: "So [1; 3], and [2, 9]."}, nil))
 }
 
+func TestAFollowUpRestsOnThePassagesBeforeIt(t *testing.T) {
+	found := &core.Outcome{Result: core.Result{Sources: []core.Source{{Number: 1, Text: "Hartley came. The work cost 120 pounds."}}}}
+	history := []core.Entry{
+		{Message: core.Message{Role: core.RoleUser, Text: "Who came?"}},
+		{Message: core.Message{Role: core.RolePassages, Outcome: found}},
+		{Message: core.Message{Role: core.RoleAssistant, Text: "Hartley."}},
+		{Message: core.Message{Role: core.RoleUser, Text: "And how much was that?"}},
+	}
+	numbers := numberSources(history)
+	require.Equal(t, []int{1}, numbers.cited(core.Message{Text: "It cost 120 pounds."}, history))
+	require.Empty(t, numbers.cited(core.Message{Text: "Heating firms usually charge around 90 pounds."}, history))
+}
+
 func TestOnlyATitleIsTakenAsOne(t *testing.T) {
 	for reply, want := range map[string]string{
 		`Title: "Lease Notice Period".`:                            "Lease Notice Period",
