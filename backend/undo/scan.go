@@ -11,8 +11,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"hearth/backend/platform/paths"
 	"hearth/backend/platform/rooted"
 )
@@ -74,7 +72,12 @@ func (s *scan) path(path string, known *entry, deep bool) (entry, error) {
 		err = errTooLarge
 	default:
 		err = rooted.In(path, func(parent *os.Root, _ string) error {
-			if err := s.describe(parent, &e, known); err != nil || e.kind != folder || !deep {
+			reader, err := rooted.NewReader(parent)
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			if err := s.describe(parent, reader, &e, known); err != nil || e.kind != folder || !deep {
 				return err
 			}
 			return s.enter(parent, &e, known)
@@ -111,8 +114,8 @@ func (s *scan) leaveOut(e *entry, path string) {
 }
 
 // settled gives a stamp only if any later change must give another.
-func (s *scan) settled(now stamp) stamp {
-	tick := fineTick
+func (s *scan) settled(info rooted.Info) stamp {
+	now, tick := stamp{info.Changed, info.Identity}, fineTick
 	if now.changed%int64(time.Second) == 0 {
 		tick = coarseTick
 	}
@@ -123,20 +126,20 @@ func (s *scan) settled(now stamp) stamp {
 }
 
 // describe fills in e, but for its children.
-func (s *scan) describe(parent *os.Root, e, known *entry) error {
-	info, err := parent.Lstat(e.name)
+func (s *scan) describe(parent *os.Root, reader *rooted.Reader, e, known *entry) error {
+	info, err := reader.Lstat(e.name)
 	if err != nil {
 		return err
 	}
-	e.mode = info.Mode() & rooted.ModeBits
+	e.mode = info.Mode & rooted.ModeBits
 	switch {
-	case info.IsDir():
-		e.kind, e.stamp = folder, s.settled(stampOf(info))
-	case info.Mode()&fs.ModeSymlink != 0:
+	case info.Mode.IsDir():
+		e.kind, e.stamp = folder, s.settled(info)
+	case info.Mode&fs.ModeSymlink != 0:
 		e.kind, e.mode = link, 0
 		e.target, err = parent.Readlink(e.name)
-	case info.Mode().IsRegular():
-		e.kind, e.size, e.modified, e.stamp = file, info.Size(), info.ModTime().UnixNano(), s.settled(stampOf(info))
+	case info.Mode.IsRegular():
+		e.kind, e.size, e.modified, e.stamp = file, info.Size, info.Modified, s.settled(info)
 		err = s.content(parent, e, known)
 	default:
 		e.kind = special
@@ -181,70 +184,3 @@ func (s *scan) content(parent *os.Root, e, known *entry) error {
 
 // storeFailure hides its cause from excuse: a store that cannot be written says nothing about the user's file.
 type storeFailure struct{ error }
-
-// enter fills in the children of the folder e.
-func (s *scan) enter(parent *os.Root, e, known *entry) error {
-	if e.mode&0o500 != 0o500 {
-		// A folder that a command has locked is opened for the time of the reading.
-		if s.batch == nil {
-			s.unread.Store(true)
-		} else if parent.Chmod(e.name, e.mode|0o500) == nil {
-			defer func() { _ = parent.Chmod(e.name, e.mode) }()
-		}
-	}
-	root, err := rooted.Child(parent, e.name)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	names, err := s.names(root)
-	if err != nil {
-		return err
-	}
-	here := filepath.Clean(root.Name())
-	denied := slices.DeleteFunc(slices.Clone(s.skip), func(place string) bool { return !paths.Within(here, place) })
-	e.children = make([]entry, len(names))
-	var helpers errgroup.Group
-	for i := 0; i < len(names) && err == nil; i++ {
-		child, knownChild := &e.children[i], find(known.children, names[i])
-		child.name = names[i]
-		if slices.ContainsFunc(denied, func(place string) bool { return paths.Within(place, filepath.Join(here, child.name)) }) {
-			child.kind = skipped
-		} else if err = s.describe(root, child, knownChild); err != nil {
-			err = s.excuse(err, child, filepath.Join(here, child.name))
-		} else if child.kind == folder {
-			err = s.share(&helpers, func() error {
-				return s.excuse(s.enter(root, child, knownChild), child, filepath.Join(here, child.name))
-			})
-		}
-	}
-	return errors.Join(err, helpers.Wait())
-}
-
-// share hands work to another goroutine if there is a place for one, and else does it.
-func (s *scan) share(helpers *errgroup.Group, work func() error) error {
-	select {
-	case s.helpers <- struct{}{}:
-		helpers.Go(func() error {
-			defer func() { <-s.helpers }()
-			return work()
-		})
-		return nil
-	default:
-		return work()
-	}
-}
-
-func (s *scan) names(root *os.Root) ([]string, error) {
-	listing, err := root.Open(".")
-	if err != nil {
-		return nil, err
-	}
-	defer listing.Close()
-	names, err := listing.Readdirnames(-1)
-	if err != nil {
-		return nil, err
-	}
-	slices.Sort(names)
-	return names, s.count(len(names))
-}

@@ -32,6 +32,14 @@ func find(entries []entry, name string) *entry {
 	return &entry{}
 }
 
+// findNear is find, for a name that is likely to be at index i.
+func findNear(entries []entry, i int, name string) *entry {
+	if i < len(entries) && entries[i].name == name {
+		return &entries[i]
+	}
+	return find(entries, name)
+}
+
 func eachEntry(entries []entry, visit func(*entry)) {
 	for i := range entries {
 		visit(&entries[i])

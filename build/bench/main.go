@@ -72,7 +72,7 @@ func run(page, only string) error {
 	for _, measure := range []struct {
 		name string
 		take func(context.Context, *rig) ([]figure, error)
-	}{{"loop", loopOverhead}, {"stop", stopTime}, {"cache", cacheReuse}} {
+	}{{"loop", loopOverhead}, {"stop", stopTime}, {"cache", cacheReuse}, {"undo", recordingTime}, {"grep", searchTime}} {
 		if only != "" && only != measure.name {
 			continue
 		}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the system packages that `build` or the full `tests` need, if any is missing. It says so first.
+# Installs the system packages that `build`, the full `tests` or `bench` need, if any is missing. It says so first.
 set -euo pipefail
 exec >&2
 
@@ -30,7 +30,14 @@ case "${1:-}" in
     dnf="xorg-x11-server-Xvfb xdotool dbus-daemon gnome-keyring fontconfig"
     pacman="xorg-server-xvfb xdotool dbus gnome-keyring fontconfig"
     zypper="xorg-x11-server-Xvfb xdotool dbus-1 gnome-keyring fontconfig" ;;
-  *) echo "usage: $0 build|tests"; exit 2 ;;
+  bench)
+    has rg && has git && exit 0
+    purpose="to compare its speed with that of ripgrep and git"
+    apt="ripgrep git"
+    dnf="ripgrep git"
+    pacman="ripgrep git"
+    zypper="ripgrep git" ;;
+  *) echo "usage: $0 build|tests|bench"; exit 2 ;;
 esac
 
 if has apt-get; then install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt"

@@ -75,13 +75,21 @@ func cluesOf(tree *syntax.Regexp) (clues []clue) {
 				clues = []clue{{part, anyCase}}
 			}
 		}
+	case syntax.OpCharClass:
+		for i := 0; i < len(tree.Rune); i += 2 {
+			for r := tree.Rune[i]; r <= tree.Rune[i+1]; r++ {
+				if clues = append(clues, clue{text: []byte(string(r))}); len(clues) > maxClues || r == utf8.RuneError {
+					return nil
+				}
+			}
+		}
 	case syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
 		if tree.Op != syntax.OpRepeat || tree.Min > 0 {
 			return cluesOf(tree.Sub[0])
 		}
 	case syntax.OpConcat:
 		for _, part := range tree.Sub {
-			if other := cluesOf(part); shortest(other) > shortest(clues) {
+			if other := cluesOf(part); shortest(other) > shortest(clues) || shortest(other) == shortest(clues) && len(other) < len(clues) {
 				clues = other
 			}
 		}

@@ -1,0 +1,7 @@
+package undo
+
+import "syscall"
+
+const canFlushDisk = true
+
+func flushDisk(string) error { return syscall.Sync() }
