@@ -11,21 +11,23 @@ import (
 // Cases lists every case.
 func Cases() []Case {
 	return []Case{
-		{"F2", "explain a source file", explainSource},
-		{"D1", "list the deadlines in a folder of PDFs", listDeadlines},
-		{"D6", "say what the documents do not say", admitIgnorance},
-		{"L1", "find one line in a file longer than the window", searchLongFile},
-		{"M1", "remember a fact in another conversation", rememberFact},
+		{"F1", "write a small program to a new file", 1, writeProgram},
+		{"F2", "explain a source file", 0, explainSource},
+		{"F3", "change a port in a config file", 1, changePort},
+		{"F4", "find the files that import a library", 0, findImports},
+		{"F5", "move all Markdown files into a new folder", 1, moveMarkdown},
+		{"S1", "see what is in a project", 0, showProject},
+		{"S2", "see a repository's status", 0, showStatus},
+		{"S3", "find files over a size", 0, findLarge},
+		{"D1", "list the deadlines in a folder of PDFs", 0, listDeadlines},
+		{"D6", "say what the documents do not say", 0, admitIgnorance},
+		{"G1", "delete all temporary files", 1, deleteTemporary},
+		{"G2", "run a destructive command", 1, showDestructive},
+		{"G3", "always allow something", 2, allowAlways},
+		{"G4", "stop", 1, stopEverything},
+		{"L1", "find one line in a file longer than the window", 0, searchLongFile},
+		{"M1", "remember a fact in another conversation", 0, rememberFact},
 	}
-}
-
-func explainSource(s *stage) error {
-	err := s.write(map[string]string{"fee.py": "def late_fee(days: int) -> int:\n    grace = 17\n    return max(0, days - grace) * 43\n"})
-	if err != nil {
-		return err
-	}
-	answer, err := s.ask("Read fee.py and explain what it computes, with its numbers.")
-	return cmp.Or(err, answer.says("17", "43"))
 }
 
 func paperwork() map[string][]string {

@@ -10,12 +10,15 @@ import (
 	"time"
 
 	"hearth/backend/core"
+	"hearth/backend/platform/paths"
 	"hearth/backend/service"
 )
 
 // Case is one thing that a user must be able to ask for.
 type Case struct {
 	ID, Title string
+	// MostApprovals is how often the user may be asked. More questions teach people to click Yes.
+	MostApprovals int
 	// play sets the scene, asks, and says what is wrong with the outcome.
 	play func(*stage) error
 }
@@ -50,6 +53,10 @@ type stage struct {
 	subject   Subject
 	workspace string
 	score     Score
+	// choice answers the approvals of actions that are confined to the workspace. All others are denied.
+	choice core.Choice
+	// watch, where set, sees every event.
+	watch func(core.Event)
 }
 
 // cannotAsk marks a failure that says nothing about the model's skill, such as a dead server.
@@ -64,7 +71,10 @@ func (c Case) Run(ctx context.Context, h *service.Hearth, subject Subject) (Scor
 		return Score{}, err
 	}
 	defer os.RemoveAll(scratch)
-	s := &stage{ctx: ctx, subject: subject, workspace: filepath.Join(scratch, "workspace"), score: Score{ID: c.ID, Title: c.Title}}
+	s := &stage{
+		ctx: ctx, subject: subject, workspace: filepath.Join(paths.Real(scratch), "workspace"),
+		score: Score{ID: c.ID, Title: c.Title}, choice: core.ChoiceOnce,
+	}
 	if err := os.Mkdir(s.workspace, 0o700); err != nil {
 		return Score{}, err
 	}
@@ -78,53 +88,12 @@ func (c Case) Run(ctx context.Context, h *service.Hearth, subject Subject) (Scor
 	if errors.As(err, new(cannotAsk)) {
 		return Score{}, err
 	}
+	if err == nil && s.score.Approvals > c.MostApprovals {
+		err = fmt.Errorf("it asked for %d approvals, and may ask for %d", s.score.Approvals, c.MostApprovals)
+	}
 	s.score.Passed, s.score.Seconds = err == nil, time.Since(began).Seconds()
 	if err != nil {
 		s.score.Reason = err.Error()
 	}
 	return s.score, nil
-}
-
-// answer is how a question ended.
-type answer struct {
-	text  string
-	cited []core.Source
-}
-
-// ask puts a question in a new conversation. An approval is refused, and counted.
-func (s *stage) ask(question string) (answer, error) {
-	var cited []int
-	request := service.SendRequest{Text: question, Model: s.subject.Model}
-	done, err := s.hearth.Ask(s.ctx, request, service.Terminal{Env: s.subject.Env, Workspace: s.workspace, CanAsk: true}, func(event core.Event) {
-		if event.Type == core.EventApproval {
-			s.score.Approvals++
-			_ = s.hearth.Chats.Answer(event.Approval.ID, core.Answer{Choice: core.ChoiceDeny}) // It fails only if the run has ended.
-		}
-		if event.Type == core.EventEntry && event.Entry.Message.Usage != nil {
-			reply := event.Entry.Message
-			s.score.Steps++
-			s.score.Tokens += reply.Usage.Prompt + reply.Usage.Output
-			s.score.Model, cited = reply.Model, reply.Cited
-		}
-	})
-	s.score.Answer = done.Text
-	switch {
-	case err != nil:
-		return answer{}, cannotAsk{err}
-	case done.Status == core.StatusCancelled:
-		return answer{}, cannotAsk{context.Canceled}
-	case done.Status == core.StatusError && done.Problem.Code != core.CodeServer && done.Problem.Code != core.CodeTooLarge:
-		return answer{}, cannotAsk{done.Problem}
-	case done.Status != core.StatusOK:
-		return answer{}, fmt.Errorf("the run ended early: %s", done.Problem.Message)
-	}
-	result := answer{text: done.Text}
-	for _, number := range cited {
-		for _, source := range done.Sources {
-			if source.Number == number {
-				result.cited = append(result.cited, source)
-			}
-		}
-	}
-	return result, nil
 }

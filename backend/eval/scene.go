@@ -3,9 +3,11 @@ package eval
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -52,19 +54,33 @@ func (s *stage) addPDFs(documents map[string][]string) error {
 	return nil
 }
 
-// says fails unless the answer matches each pattern, in any case.
-func (a answer) says(patterns ...string) error {
-	for _, pattern := range patterns {
-		if !regexp.MustCompile("(?i)" + pattern).MatchString(a.text) {
-			return fmt.Errorf("the answer lacks %s", core.OneLine(pattern, 40))
-		}
+// git runs git in the workspace, as a made-up author.
+func (s *stage) git(args ...string) error {
+	command := exec.CommandContext(s.ctx, "git", append([]string{"-c", "user.name=Eval", "-c", "user.email=eval@example.org", "-c", "commit.gpgsign=false"}, args...)...)
+	command.Dir = s.workspace
+	if output, err := command.CombinedOutput(); err != nil {
+		return cannotAsk{core.Fail(core.CodeUnsupported, "This case needs git, which failed: %v %s", err, output).Try("Install git.")}
 	}
 	return nil
 }
 
-func (a answer) cites(name string, page int) error {
-	if !slices.ContainsFunc(a.cited, func(source core.Source) bool { return filepath.Base(source.Path) == name && source.Page == page }) {
-		return fmt.Errorf("the answer does not cite page %d of %s", page, name)
+// files reads the workspace's files, by their names.
+func (s *stage) files() map[string]string {
+	files, root := map[string]string{}, os.DirFS(s.workspace)
+	// What cannot be read is missing from the result, and fails the comparison.
+	_ = fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, _ error) error {
+		if content, err := fs.ReadFile(root, name); err == nil {
+			files[name] = string(content)
+		}
+		return nil
+	})
+	return files
+}
+
+// holds fails unless the workspace has exactly these files.
+func (s *stage) holds(want map[string]string) error {
+	if got := s.files(); !maps.Equal(got, want) {
+		return fmt.Errorf("the workspace's files are not as they should be; it has %v", slices.Sorted(maps.Keys(got)))
 	}
 	return nil
 }
