@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"hearth/backend/core"
+	"hearth/backend/platform/paths"
 	"hearth/backend/service"
 )
 
@@ -59,11 +61,15 @@ func (s *session) chatLine(ctx context.Context, h *service.Hearth, q *question, 
 		s.note("This is a new conversation.")
 	case "/attach":
 		// A terminal puts quotes round a file that is dropped on it.
-		if path := strings.Trim(strings.TrimSpace(rest), `'"`); path != "" {
-			q.attach = append(q.attach, path)
-			s.note("%s goes with your next message.", s.path(path))
-		} else {
+		typed := strings.Trim(strings.TrimSpace(rest), `'"`)
+		path := paths.Resolve(s.Dir, typed)
+		if _, err := os.Stat(path); typed == "" {
 			s.note("Name a file or folder after /attach.")
+		} else if err != nil {
+			s.note("%v", core.AsProblem(err))
+		} else {
+			q.attach = append(q.attach, path)
+			s.note("%s goes with your next message.", path)
 		}
 	default:
 		ctx, restore := s.interruptible(ctx)

@@ -2,6 +2,7 @@ package service
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -29,6 +30,7 @@ type Chats struct {
 	changes   *Changes
 	shell     *shell.Shell
 
+	// mu is never held across a write to the database, which may have to wait for indexing.
 	mu sync.Mutex
 	// runs holds the one run of each conversation that has one.
 	runs map[string]*run
@@ -54,9 +56,7 @@ func (c *Chats) Search(query string) ([]chat.Conversation, error) {
 	found, err := c.store.Search(c.base.life, query)
 	for i := range found {
 		if r := c.running(found[i].ID); r != nil {
-			r.mu.Lock()
 			r.mark(&found[i])
-			r.mu.Unlock()
 		}
 	}
 	return found, err
@@ -64,11 +64,18 @@ func (c *Chats) Search(query string) ([]chat.Conversation, error) {
 
 // Open gives the newest entries of a conversation, or, where before is an entry, those that precede it.
 func (c *Chats) Open(id string, before int64) (Thread, error) {
-	// No run starts or ends, and none stores an entry, while the snapshot is taken.
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	r := c.runs[id]
+	for {
+		r := c.running(id)
+		// A run that started or ended meanwhile would not match the entries.
+		if thread, err := c.open(id, before, r); err != nil || c.running(id) == r {
+			return thread, err
+		}
+	}
+}
+
+func (c *Chats) open(id string, before int64, r *run) (Thread, error) {
 	if r != nil {
+		// The run stores no entry while the snapshot is taken.
 		r.mu.Lock()
 		defer r.mu.Unlock()
 	}
@@ -191,6 +198,12 @@ func (c *Chats) running(id string) *run {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.runs[id]
+}
+
+func (c *Chats) allRuns() []*run {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Collect(maps.Values(c.runs))
 }
 
 func stillAnswering() error {

@@ -133,18 +133,14 @@ func (c *Chats) Stop(id string) {
 }
 
 func (c *Chats) stopAll() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, r := range c.runs {
+	for _, r := range c.allRuns() {
 		r.stop()
 	}
 }
 
 // Answer replies to an approval. The first answer counts, and one that it does not offer denies.
 func (c *Chats) Answer(approval string, answer core.Answer) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, r := range c.runs {
+	for _, r := range c.allRuns() {
 		if r.answer(approval, answer) {
 			return nil
 		}
@@ -154,38 +150,54 @@ func (c *Chats) Answer(approval string, answer core.Answer) error {
 
 // start begins a run. place gives the entry that it follows, and the user's new message if there is one.
 func (c *Chats) start(id, model string, terminal *Terminal, place func(*chat.Tree) (int64, core.Message, error)) (chat.Conversation, *run, error) {
+	r, message, err := c.reserve(id, terminal, place)
+	if err != nil {
+		return chat.Conversation{}, nil, err
+	}
+	if message.Role != "" {
+		entry, err := r.Append(message)
+		if err != nil {
+			defer c.base.background.Done()
+			r.end(failed(err))
+			return chat.Conversation{}, nil, err
+		}
+		r.history = append(r.history, entry)
+	}
+	r.model = cmp.Or(model, r.chosenModel())
+	conversation := r.conversation
+	conversation.Running, conversation.Model = true, r.model
+	go func() {
+		defer c.base.background.Done()
+		r.work()
+	}()
+	c.base.feed.changed(TopicConversations)
+	return conversation, r, nil
+}
+
+// reserve makes a run the conversation's one, and counts it as background work. It only reads.
+func (c *Chats) reserve(id string, terminal *Terminal, place func(*chat.Tree) (int64, core.Message, error)) (*run, core.Message, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.runs[id] != nil {
-		return chat.Conversation{}, nil, stillAnswering()
+		return nil, core.Message{}, stillAnswering()
 	}
-	if c.base.life.Err() != nil {
-		return chat.Conversation{}, nil, c.base.life.Err()
-	}
+	// Once Hearth is closing, this read fails.
 	conversation, tree, err := c.tree(id)
 	if err != nil {
-		return conversation, nil, err
+		return nil, core.Message{}, err
 	}
 	parent, message, err := place(tree)
 	if err != nil {
-		return conversation, nil, err
+		return nil, message, err
+	}
+	history, err := tree.Branch(c.base.life, parent)
+	if err != nil {
+		return nil, message, err
 	}
 	r := newRun(c, conversation, tree, parent, terminal)
-	if r.history, err = tree.Branch(c.base.life, parent); err == nil && message.Role != "" {
-		var entry core.Entry
-		entry, err = r.Append(message)
-		r.history = append(r.history, entry)
-	}
-	if err != nil {
-		r.stop()
-		return conversation, nil, err
-	}
-	r.model = cmp.Or(model, r.chosenModel())
-	c.runs[id] = r
-	c.base.background.Go(r.work)
-	c.base.feed.changed(TopicConversations)
-	conversation.Running, conversation.Model = true, r.model
-	return conversation, r, nil
+	r.history, c.runs[id] = history, r
+	c.base.background.Add(1)
+	return r, message, nil
 }
 
 // joined makes one message of those typed during a run.

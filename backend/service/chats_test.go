@@ -1,10 +1,13 @@
 package service
 
 import (
+	"database/sql"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -142,6 +145,25 @@ func TestConversationsRunSideBySideAndStopAlone(t *testing.T) {
 	require.Equal(t, core.StatusOK, u.await(core.EventDone).Status)
 	require.Equal(t, []string{"One", "So far"}, u.texts(first))
 	require.Equal(t, []string{"Two", "So far, so good."}, u.texts(second))
+}
+
+func TestAWriteThatHasToWaitFreezesNoOtherConversation(t *testing.T) {
+	u := newUser(t, llmtest.Say("Hi."))
+	idle, busy := u.ask("", "One").Conversation, u.ask("", "Two").Conversation
+	var sent sync.WaitGroup
+	require.NoError(t, u.base.db.Write(t.Context(), func(*sql.Tx) error {
+		sent.Go(func() { _, _ = u.Chats.Send(SendRequest{Conversation: busy, Text: "Again"}) })
+		for u.Chats.running(busy) == nil {
+			runtime.Gosched()
+		}
+		u.Chats.Stop(busy)
+		require.Equal(t, []string{"One", "Hi."}, u.texts(idle))
+		_, err := u.Chats.List()
+		return err
+	}))
+	sent.Wait()
+	require.Equal(t, core.StatusCancelled, u.await(core.EventDone).Status)
+	require.Contains(t, u.texts(busy), "Again")
 }
 
 func TestMessagesTypedDuringARunAreQueued(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"hearth/backend/ability/memory"
 	"hearth/backend/agent"
@@ -30,6 +31,8 @@ type run struct {
 	life     context.Context
 	stop     context.CancelFunc
 	ended    chan struct{}
+	// waiting counts the open approvals, for readers that must not wait for mu.
+	waiting atomic.Int32
 
 	mu   sync.Mutex
 	live liveState
@@ -72,21 +75,28 @@ func (r *run) chosenModel() string {
 func (r *run) work() {
 	model := r.connect()
 	done := r.answerWith(model)
-
-	r.chats.mu.Lock()
-	r.mu.Lock()
-	r.closed = true
-	r.emit(done)
-	r.mu.Unlock()
-	delete(r.chats.runs, r.conversation.ID)
-	r.chats.mu.Unlock()
-	r.stop()
-	close(r.ended)
-	r.chats.base.feed.changed(TopicConversations)
-
+	r.end(done)
 	if done.Status == core.StatusOK && len(r.history) == 1 && r.terminal == nil {
 		r.retitle(model)
 	}
+}
+
+// end announces done and frees the conversation in one step, so that whoever hears of it can start the next run.
+func (r *run) end(done core.Event) {
+	r.mu.Lock()
+	r.chats.mu.Lock()
+	r.closed = true
+	r.emit(done)
+	delete(r.chats.runs, r.conversation.ID)
+	r.chats.mu.Unlock()
+	r.mu.Unlock()
+	r.stop()
+	close(r.ended)
+	r.chats.base.feed.changed(TopicConversations)
+}
+
+func failed(err error) core.Event {
+	return core.Event{Type: core.EventDone, Status: core.StatusError, Sources: []core.Source{}, Problem: core.AsProblem(err)}
 }
 
 func (r *run) connect() agent.Model {
@@ -107,7 +117,7 @@ func (r *run) answerWith(model agent.Model) (done core.Event) {
 	defer func() {
 		// A fault in one run must not take the window and the other runs with it.
 		if fault := recover(); fault != nil {
-			done = core.Event{Type: core.EventDone, Status: core.StatusError, Sources: []core.Source{}, Problem: core.AsProblem(fmt.Errorf("%v", fault))}
+			done = failed(fmt.Errorf("%v", fault))
 		}
 	}()
 	tools, setup := r.chats.tools, r.conversation.Setup

@@ -71,7 +71,7 @@ func isCall(id string) func(core.Outcome) bool {
 	return func(card core.Outcome) bool { return card.Call.ID == id }
 }
 
-// snapshot, mark and emit are called with r.mu held.
+// snapshot and emit are called with r.mu held.
 func (r *run) snapshot() *Live {
 	live := r.live.Live
 	live.Text, live.Reasoning = r.live.text.String(), r.live.reasoning.String()
@@ -82,7 +82,7 @@ func (r *run) snapshot() *Live {
 }
 
 func (r *run) mark(conversation *chat.Conversation) {
-	conversation.Running, conversation.Waiting = true, len(r.approvals) > 0
+	conversation.Running, conversation.Waiting = true, r.waiting.Load() > 0
 }
 
 func (r *run) emit(event core.Event) {
@@ -152,6 +152,7 @@ func (r *run) ask(ctx context.Context, approval core.Approval) (core.Answer, err
 	answered := make(chan core.Answer, 1)
 	r.mu.Lock()
 	r.approvals[approval.ID] = answered
+	r.waiting.Add(1)
 	r.emit(core.Event{Type: core.EventApproval, Approval: &approval})
 	r.mu.Unlock()
 	r.chats.base.feed.changed(TopicConversations)
@@ -171,6 +172,7 @@ func (r *run) answer(approval string, answer core.Answer) bool {
 	answered, isOpen := r.approvals[approval]
 	if isOpen {
 		delete(r.approvals, approval)
+		r.waiting.Add(-1)
 		answered <- answer
 	}
 	return isOpen

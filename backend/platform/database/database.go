@@ -103,7 +103,7 @@ func (db *DB) create(ctx context.Context, schemas []Schema) error {
 }
 
 func connect(path string, options ...string) (*sql.DB, error) {
-	query := append([]string{"_pragma=busy_timeout(15000)", "_pragma=foreign_keys(1)"}, options...)
+	query := append([]string{"_pragma=busy_timeout(60000)", "_pragma=foreign_keys(1)"}, options...)
 	address := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: strings.Join(query, "&")}
 	return driver.Open(address.String(), fts5.Register)
 }

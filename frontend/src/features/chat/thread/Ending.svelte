@@ -17,7 +17,7 @@
     const again = { label: 'Retry', run: retry };
     const remedy = problem && remedyFor(problem);
     if (!last) return [];
-    if (ending === 'limit') return [{ label: 'Continue', run: () => chat.change(Continue) }];
+    if (ending === 'limit') return [{ label: 'Continue', run: () => chat.change(Continue) }, again];
     if (!remedy) return [again];
     // The page cannot tell whether a key has been mended since, but it can see a model.
     if (problem?.code !== 'no_model') return [remedy, again];
