@@ -38,9 +38,6 @@ func TestADeadDisplayIsNamed(t *testing.T) {
 	p, _ := scripted(t)
 	socket := p.Workspace + "/no-compositor"
 	p.Env = append(p.Env, "WAYLAND_DISPLAY="+socket, "GDK_BACKEND=wayland")
-	home := t.TempDir()
-	p.Env = append(p.Env, "HOME="+home)
-	flat := kit.WriteFile(t, home, "my flat.md", "It has a balcony.")
 	output := p.Run("")
 	require.Equal(t, 1, output.Code)
 	require.Contains(t, output.Stderr, "the display "+socket+" does not answer")
