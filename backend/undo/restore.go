@@ -151,14 +151,14 @@ func (s *Store) apply(ctx context.Context, steps []*step) (err error) {
 			}
 		}
 	}
-	wroteFiles := 0
+	written := 0
 	for _, step := range steps {
 		if !step.changes() || step.wanted.kind == absent || step.wanted.kind == step.now.kind && step.now.kind != file && step.now.kind != link {
 			continue
 		}
-		wroteFiles++
+		written++
 		if err := rooted.In(step.path, func(parent *os.Root, name string) error {
-			return s.put(ctx, parent, name, step, wroteFiles <= syncedSingly || !canFlushDisk)
+			return s.put(ctx, parent, name, step, written <= syncedSingly || !canFlushDisk)
 		}); err != nil {
 			return err
 		}

@@ -71,13 +71,14 @@ func (s *scan) path(path string, known *entry, deep bool) (entry, error) {
 	case filepath.Dir(path) == path && deep:
 		err = errTooLarge
 	default:
-		err = rooted.In(path, func(parent *os.Root, _ string) error {
-			reader, err := rooted.NewReader(parent)
+		err = rooted.In(path, func(root *os.Root, _ string) error {
+			reader, err := rooted.NewReader(root)
 			if err != nil {
 				return err
 			}
-			defer reader.Close()
-			if err := s.describe(parent, reader, &e, known); err != nil || e.kind != folder || !deep {
+			parent := &place{Reader: reader, path: filepath.Dir(path)}
+			defer parent.close()
+			if err := s.describe(parent, &e, known); err != nil || e.kind != folder || !deep {
 				return err
 			}
 			return s.enter(parent, &e, known)
@@ -126,8 +127,8 @@ func (s *scan) settled(info rooted.Info) stamp {
 }
 
 // describe fills in e, but for its children.
-func (s *scan) describe(parent *os.Root, reader *rooted.Reader, e, known *entry) error {
-	info, err := reader.Lstat(e.name)
+func (s *scan) describe(parent *place, e, known *entry) error {
+	info, err := parent.Lstat(e.name)
 	if err != nil {
 		return err
 	}
@@ -137,7 +138,7 @@ func (s *scan) describe(parent *os.Root, reader *rooted.Reader, e, known *entry)
 		e.kind, e.stamp = folder, s.settled(info)
 	case info.Mode&fs.ModeSymlink != 0:
 		e.kind, e.mode = link, 0
-		e.target, err = parent.Readlink(e.name)
+		e.target, err = parent.readlink(e.name)
 	case info.Mode.IsRegular():
 		e.kind, e.size, e.modified, e.stamp = file, info.Size, info.Modified, s.settled(info)
 		err = s.content(parent, e, known)
@@ -147,9 +148,9 @@ func (s *scan) describe(parent *os.Root, reader *rooted.Reader, e, known *entry)
 	return err
 }
 
-func (s *scan) content(parent *os.Root, e, known *entry) error {
+func (s *scan) content(parent *place, e, known *entry) error {
 	if e.size > s.limits.FileBytes {
-		s.leaveOut(e, filepath.Join(parent.Name(), e.name))
+		s.leaveOut(e, filepath.Join(parent.path, e.name))
 		return nil
 	}
 	fits := s.bytes.Add(e.size) <= s.limits.Bytes
@@ -161,17 +162,17 @@ func (s *scan) content(parent *os.Root, e, known *entry) error {
 	case s.batch == nil:
 		s.unread.Store(true)
 	case !fits:
-		s.leaveOut(e, filepath.Join(parent.Name(), e.name))
+		s.leaveOut(e, filepath.Join(parent.path, e.name))
 	default:
-		source, _, err := rooted.File(parent, e.name)
-		if errors.Is(err, fs.ErrPermission) && parent.Chmod(e.name, e.mode|0o400) == nil {
-			source, _, err = rooted.File(parent, e.name)
-			_ = parent.Chmod(e.name, e.mode)
+		source, err := parent.open(e.name)
+		if errors.Is(err, fs.ErrPermission) && parent.chmod(e.name, e.mode|0o400) {
+			source, err = parent.open(e.name)
+			parent.chmod(e.name, e.mode)
 		}
 		if errors.Is(err, fs.ErrNotExist) {
 			return err
 		} else if err != nil {
-			s.leaveOut(e, filepath.Join(parent.Name(), e.name))
+			s.leaveOut(e, filepath.Join(parent.path, e.name))
 			return nil
 		}
 		defer source.Close()

@@ -33,7 +33,7 @@ func Tools() []*tool.Tool {
 		tool.New(always("edit_file", "Replace one exact passage in a file.", "change modify fix update correct typo setting config"), seen.prepareEdit),
 		tool.New(always("list_files", "Show a folder as a tree.", "what is in project directory structure contents overview"), prepareList),
 		tool.New(chosen("find_files", "Find files by name, size or date.",
-			"where is locate large big biggest larger over MB GB space recent newest old modified changed yesterday week named called"), prepareFind),
+			"where is, where did I save or put, lost locate large big biggest larger over MB GB space recent newest old modified changed yesterday week named called"), prepareFind),
 		tool.New(chosen("search_files", "Search inside files for a regex.",
 			"grep which files contain mention import use word text occurrences references library code TODO"), prepareSearch),
 		tool.New(chosen("make_folder", "Make a folder.", "create new directory subfolder mkdir"), prepareMakeFolder),

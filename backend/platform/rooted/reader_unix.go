@@ -12,10 +12,7 @@ import (
 )
 
 // Reader looks at many files of one folder, with fewer system calls than os.Root takes.
-type Reader struct {
-	folder *os.File
-	fd     int
-}
+type Reader struct{ fd int }
 
 // NewReader gives a Reader that outlives root.
 func NewReader(root *os.Root) (*Reader, error) {
@@ -23,14 +20,43 @@ func NewReader(root *os.Root) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{folder, int(folder.Fd())}, nil
+	defer folder.Close()
+	fd, err := unix.FcntlInt(folder.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	return &Reader{fd}, err
+}
+
+func (r *Reader) open(name string, flags int) (fd int, err error) {
+	err = uninterrupted(func() error {
+		fd, err = unix.Openat(r.fd, name, flags|unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+		return err
+	})
+	if errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) {
+		return -1, swapped(name).Because(ErrNoFolder)
+	} else if err != nil {
+		return -1, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return fd, nil
+}
+
+// Child gives a Reader of the folder of that name.
+func (r *Reader) Child(name string) (*Reader, error) {
+	fd, err := r.open(name, unix.O_DIRECTORY)
+	return &Reader{fd}, err
 }
 
 // Close ends the Reader.
-func (r *Reader) Close() { _ = r.folder.Close() }
+func (r *Reader) Close() { _ = unix.Close(r.fd) }
 
-// Names lists the folder, once.
-func (r *Reader) Names() ([]string, error) { return r.folder.Readdirnames(-1) }
+// Names lists the folder.
+func (r *Reader) Names() ([]string, error) {
+	fd, err := r.open(".", unix.O_DIRECTORY)
+	if err != nil {
+		return nil, err
+	}
+	listing := os.NewFile(uintptr(fd), ".")
+	defer listing.Close()
+	return listing.Readdirnames(-1)
+}
 
 // Lstat describes what has that name.
 func (r *Reader) Lstat(name string) (Info, error) {
@@ -59,11 +85,8 @@ func (r *Reader) Lstat(name string) (Info, error) {
 // Read reads a regular file of up to limit bytes into room. Of a long one it gives only the start, unless wanted
 // likes that.
 func (r *Reader) Read(name string, room []byte, limit int64, wanted func(start []byte) bool) ([]byte, error) {
-	var fd int
-	if err := uninterrupted(func() (err error) {
-		fd, err = unix.Openat(r.fd, name, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-		return err
-	}); err != nil {
+	fd, err := r.open(name, unix.O_NONBLOCK)
+	if err != nil {
 		return room[:0], err
 	}
 	defer unix.Close(fd)
@@ -97,14 +120,9 @@ func uninterrupted(call func() error) error {
 
 // openListing gives a file that does not know that it came from a root, which would make it stat every entry.
 func openListing(root *os.Root) (*os.File, error) {
-	folder, err := root.Open(".")
+	reader, err := NewReader(root)
 	if err != nil {
 		return nil, err
 	}
-	defer folder.Close()
-	fd, err := unix.FcntlInt(folder.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	return os.NewFile(uintptr(fd), root.Name()), nil
+	return os.NewFile(uintptr(reader.fd), root.Name()), nil
 }

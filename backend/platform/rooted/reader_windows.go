@@ -14,6 +14,12 @@ func NewReader(root *os.Root) (*Reader, error) {
 	return &Reader{own}, err
 }
 
+// Child gives a Reader of the folder of that name.
+func (r *Reader) Child(name string) (*Reader, error) {
+	root, err := Child(r.root, name)
+	return &Reader{root}, err
+}
+
 // Close ends the Reader.
 func (r *Reader) Close() { _ = r.root.Close() }
 
