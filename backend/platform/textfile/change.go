@@ -26,7 +26,15 @@ func PlainLines(text string) string {
 	if !strings.Contains(text, "\r") {
 		return text
 	}
-	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	var plain strings.Builder
+	plain.Grow(len(text))
+	for at := strings.IndexByte(text, '\r'); at >= 0; at = strings.IndexByte(text, '\r') {
+		plain.WriteString(text[:at])
+		plain.WriteByte('\n')
+		text = text[at+len(lineEnd(text[at:])):]
+	}
+	plain.WriteString(text)
+	return plain.String()
 }
 
 // cursor moves forward through a file, and knows its place in the plain text, the text and the bytes.
@@ -49,6 +57,10 @@ func (c *cursor) moveTo(plain int) {
 
 // skip passes the bytes that decode to so long a text.
 func (c *cursor) skip(length int) {
+	if c.codec == encoding.Nop {
+		c.byte += length
+		return
+	}
 	// A decoder stops where its room ends, and reports that as an error.
 	_, read, _ := c.codec.NewDecoder().Transform(make([]byte, length), c.data[c.byte:], true)
 	c.byte += read

@@ -93,3 +93,11 @@ func TestAnEditIsTheSameInEveryUnicodeEncoding(t *testing.T) {
 		require.Equal(t, saved(t, codec, strings.ReplaceAll(head+with+tail, "\n", end)), changed)
 	})
 }
+
+func TestADiffKeepsItsLineNumbers(t *testing.T) {
+	head, tail := strings.Repeat("head\r\n", 100), strings.Repeat("tail\r\n", 100)
+	require.Equal(t, "--- a/f\n+++ b/f\n@@ -98,7 +98,8 @@\n head\n head\n head\n-old\n+new\n+more\n tail\n tail\n tail\n",
+		Diff("f", head+"old\n"+tail, head+"new\nmore\n"+tail).Text)
+	require.Empty(t, Diff("f", head, head).Text)
+	require.Contains(t, Diff("f", "", strings.Repeat(head, 200)).Text, "The diff is cut here")
+}
