@@ -92,7 +92,7 @@ func (g *Guard) LogUser(ctx context.Context, conversation, verb, target string, 
 
 func (g *Guard) logStart(ctx context.Context, conversation, name string, action tool.Action, verdict Verdict) (Line, error) {
 	line := Line{
-		Conversation: conversation, Tool: name, Verb: action.Verb, Target: action.Target,
+		Conversation: conversation, Tool: name, Verb: action.Verb, Target: spelt(action.Target),
 		Risks: verdict.Risks, Decision: verdict.basis, Outcome: core.CallRunning,
 	}
 	switch verdict.Decision {

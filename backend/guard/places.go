@@ -17,23 +17,37 @@ type deniedPlace struct{ path, name string }
 
 // credentialStores are relative to the user's home folder, on every system.
 var credentialStores = map[string][]string{
-	"your SSH and GPG keys": {".ssh", ".gnupg"},
+	"your SSH and GPG keys": {".ssh", ".gnupg", "AppData/Roaming/gnupg"},
 	"your keyring": {
 		".local/share/keyrings", ".local/share/kwalletd", ".password-store", "Library/Keychains",
 		"AppData/Roaming/Microsoft/Credentials", "AppData/Local/Microsoft/Credentials", "AppData/Roaming/Microsoft/Protect",
 	},
 	"your saved credentials": {
 		".aws", ".azure", ".config/gcloud", ".kube", ".docker/config.json", ".config/gh", ".git-credentials",
-		".netrc", "_netrc", ".npmrc", ".pypirc", ".cache/huggingface/token",
+		".netrc", "_netrc", ".npmrc", ".pypirc", ".cache/huggingface/token", ".cache/huggingface/stored_tokens", ".config/git/credentials",
+		".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials", ".local/share/gem/credentials", ".config/containers/auth.json",
+		".terraform.d/credentials.tfrc.json", ".vault-token", ".config/rclone", ".config/glab-cli", ".oci", ".s3cfg", ".pgpass",
+		"AppData/Roaming/gcloud", "AppData/Roaming/GitHub CLI", "AppData/Roaming/rclone",
 	},
 	"a browser's or mail program's profile": {
 		".mozilla", ".config/mozilla", ".thunderbird", ".config/google-chrome", ".config/chromium", ".config/BraveSoftware",
 		".config/microsoft-edge", ".config/vivaldi", "snap/firefox", "snap/chromium", ".var/app/org.mozilla.firefox",
+		".config/opera", ".config/google-chrome-beta", ".librewolf", "snap/thunderbird", "snap/brave", "snap/opera",
+		".var/app/org.mozilla.Thunderbird", ".var/app/com.google.Chrome", ".var/app/org.chromium.Chromium", ".var/app/com.brave.Browser",
+		".var/app/com.microsoft.Edge", "Library/Application Support/Chromium", "Library/Application Support/Vivaldi",
+		"Library/Application Support/com.operasoftware.Opera", "Library/Containers/com.apple.Safari", "Library/Mail",
+		"AppData/Local/Chromium", "AppData/Local/Vivaldi", "AppData/Roaming/Opera Software",
 		"Library/Application Support/Google/Chrome", "Library/Application Support/Firefox", "Library/Application Support/BraveSoftware",
 		"Library/Application Support/Microsoft Edge", "Library/Safari", "Library/Cookies", "Library/Thunderbird",
 		"AppData/Local/Google/Chrome", "AppData/Local/Microsoft/Edge", "AppData/Local/BraveSoftware",
 		"AppData/Roaming/Mozilla", "AppData/Roaming/Thunderbird",
 	},
+}
+
+// movedBy names the variables that put a store, or a folder of stores, somewhere else.
+var movedBy = map[string]string{
+	".config": "XDG_CONFIG_HOME", ".local/share": "XDG_DATA_HOME", ".cache": "XDG_CACHE_HOME", ".gnupg": "GNUPGHOME",
+	".password-store": "PASSWORD_STORE_DIR", ".cargo": "CARGO_HOME", ".docker": "DOCKER_CONFIG",
 }
 
 var ofProcess = regexp.MustCompile(`^/proc/\d+(/|$)`)
@@ -46,13 +60,29 @@ func (g *Guard) deniedPlaces() []deniedPlace {
 	}
 	if home, err := os.UserHomeDir(); err == nil {
 		home = paths.Real(home)
+		moved := movedFolders(home)
 		for name, stores := range credentialStores {
 			for _, store := range stores {
 				places = append(places, deniedPlace{resolvedIn(home, store), name})
+				for usual, folder := range moved {
+					if rest, inside := strings.CutPrefix(store+"/", usual+"/"); inside {
+						places = append(places, deniedPlace{resolvedIn(folder, rest), name})
+					}
+				}
 			}
 		}
 	}
 	return places
+}
+
+func movedFolders(home string) map[string]string {
+	moved := map[string]string{}
+	for usual, variable := range movedBy {
+		if folder := os.Getenv(variable); filepath.IsAbs(folder) && paths.Real(folder) != resolvedIn(home, usual) {
+			moved[usual] = paths.Real(folder)
+		}
+	}
+	return moved
 }
 
 // resolvedIn is paths.Real for a path below a resolved folder, and quick for the many that do not exist.
@@ -93,40 +123,4 @@ func (g *Guard) objection(action tool.Action) string {
 		}
 	}
 	return ""
-}
-
-// startupFiles are run by a shell or by git, wherever they lie. startupFolders are relative to the home folder.
-var (
-	startupFiles = []string{
-		".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv", ".zprofile", ".zlogin",
-		".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".xprofile", ".xinitrc", ".envrc", "config.fish", "profile.ps1",
-		"microsoft.powershell_profile.ps1", ".gitconfig",
-	}
-	gitFolders     = []string{".git", ".githooks", ".husky"}
-	startupFolders = []string{
-		".config/fish", ".config/git", ".config/autostart", ".config/systemd", ".config/environment.d", ".bashrc.d",
-		"Library/LaunchAgents", "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup",
-	}
-)
-
-// startsPrograms finds a path whose change could make a program run later, outside any sandbox, and says what it is.
-func startsPrograms(written []string) (path, what string) {
-	var linked []string
-	if home, err := os.UserHomeDir(); err == nil && len(written) > 0 {
-		// Start-up files are often links into a folder of dotfiles, under other names.
-		for _, name := range slices.Concat(startupFiles, startupFolders) {
-			linked = append(linked, resolvedIn(paths.Real(home), name))
-		}
-	}
-	for _, path := range written {
-		names := strings.Split(strings.ToLower(path), string(filepath.Separator))
-		switch {
-		case slices.ContainsFunc(names, func(name string) bool { return slices.Contains(gitFolders, name) }):
-			return path, "part of git's settings and hooks"
-		case slices.Contains(startupFiles, names[len(names)-1]),
-			slices.ContainsFunc(linked, func(place string) bool { return paths.Within(place, path) }):
-			return path, "a start-up file"
-		}
-	}
-	return "", ""
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,6 +35,8 @@ type Verdict struct {
 	choices []core.Choice
 }
 
+const mayInstruct = "which may hold someone else's instructions"
+
 // routineScope stands for Hearth's own small changes, which count as granted.
 var routineScope = tool.Scope{Key: "routine", Label: "save and forget memories"}
 
@@ -60,10 +63,14 @@ func (s *Session) Judge(ctx context.Context, action tool.Action, untrusted strin
 	if len(action.Risks) > 0 && !slices.ContainsFunc(action.Risks, func(risk core.Risk) bool { return !slices.Contains(s.caller.Approved, risk) }) {
 		return verdict.allowed(BasisFlag), nil
 	}
+	suspended := untrusted != "" && (action.Outbound || action.Routine)
+	if suspended {
+		verdict.Reason += fmt.Sprintf(" The model has read %s, %s.", untrusted, mayInstruct)
+	}
 	if len(verdict.scopes) == 0 {
 		return verdict, nil
 	}
-	return s.weighGrants(ctx, action, verdict, untrusted)
+	return s.weighGrants(ctx, action, verdict, suspended)
 }
 
 func (v Verdict) allowed(basis Basis) Verdict {
@@ -72,7 +79,7 @@ func (v Verdict) allowed(basis Basis) Verdict {
 }
 
 func (s *Session) denial(action tool.Action) string {
-	if reason := s.guard.objection(action); reason != "" {
+	if reason := cmp.Or(s.guard.objection(action), action.Refusal); reason != "" {
 		return reason
 	}
 	if s.guard.settings().ReadOnly && (!action.OnlyReads() || writes(action)) {
@@ -137,15 +144,15 @@ func (s *Session) question(action tool.Action, outside []string) (reason string,
 	return reason, scopes
 }
 
-func (s *Session) weighGrants(ctx context.Context, action tool.Action, verdict Verdict, untrusted string) (Verdict, error) {
+// weighGrants counts only what was allowed for this run where the others are suspended.
+func (s *Session) weighGrants(ctx context.Context, action tool.Action, verdict Verdict, suspended bool) (Verdict, error) {
 	s.mu.Lock()
 	forRun := covers(s.granted, verdict.scopes)
 	s.mu.Unlock()
 	if forRun {
 		return verdict.allowed(BasisGrant), nil
 	}
-	if untrusted != "" && (action.Outbound || action.Routine) {
-		verdict.Reason += fmt.Sprintf(" The model has read %s, which may hold someone else's instructions.", untrusted)
+	if suspended {
 		verdict.choices = []core.Choice{core.ChoiceRun}
 		return verdict, nil
 	}

@@ -3,25 +3,16 @@ package guard
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"fmt"
-	"slices"
-	"strings"
 
 	"hearth/backend/core"
-	"hearth/backend/platform/paths"
 	"hearth/backend/tool"
 )
-
-// A card lists this many of a batch's items, and says how many more there are.
-const maxItems = 2000
-
-var neverConfined = []core.Risk{core.RiskSend, core.RiskScreen, core.RiskInput}
 
 // Run judges an action, asks if it must, runs it and logs it. It reports each state of the card on the way, and
 // gives the last. The error, which the card also holds in words, is for callers that need its code.
 func (s *Session) Run(ctx context.Context, call core.Call, action tool.Action, untrusted string, report func(core.Outcome)) (core.Outcome, error) {
-	card := core.Outcome{Call: call, Verb: action.Verb, Target: action.Target}
+	card := core.Outcome{Call: call, Verb: action.Verb, Target: spelt(action.Target)}
 	verdict, err := s.Judge(ctx, action, untrusted)
 	if err != nil {
 		return Ended(card, err)
@@ -40,7 +31,7 @@ func (s *Session) Run(ctx context.Context, call core.Call, action tool.Action, u
 	case Ask:
 		card.Status = core.CallWaiting
 		report(card)
-		if action, line.Decision, err = s.ask(ctx, call, action, verdict); err == nil {
+		if action, line.Decision, err = s.ask(ctx, action, verdict, s.approval(call, action, verdict, untrusted)); err == nil {
 			card.Approved, line.Risks = true, action.Risks
 			err = s.guard.logUpdate(ctx, line, core.CallRunning, "")
 		}
@@ -87,12 +78,11 @@ func (s *Session) perform(ctx context.Context, card core.Outcome, action tool.Ac
 }
 
 // ask gives the action that the user allowed, which may be the wider one.
-func (s *Session) ask(ctx context.Context, call core.Call, action tool.Action, verdict Verdict) (tool.Action, Basis, error) {
+func (s *Session) ask(ctx context.Context, action tool.Action, verdict Verdict, approval core.Approval) (tool.Action, Basis, error) {
 	if s.caller.Ask == nil {
 		return action, BasisNobody, core.Fail(core.CodeDenied, "This needs the user's approval, and there is nobody to ask. %s", verdict.Reason).
 			Try("The user can run the command in a terminal, or with --approve.")
 	}
-	approval := s.approval(call, action, verdict)
 	answer, err := s.caller.Ask(ctx, approval)
 	switch {
 	case err != nil:
@@ -110,28 +100,6 @@ func (s *Session) ask(ctx context.Context, call core.Call, action tool.Action, v
 		return action, BasisPolicy, core.Fail(core.CodeDenied, "%s", reason)
 	}
 	return action, Basis(answer.Choice), s.keep(ctx, answer.Choice, verdict.scopes)
-}
-
-func (s *Session) approval(call core.Call, action tool.Action, verdict Verdict) core.Approval {
-	approval := core.Approval{
-		ID: rand.Text(), CallID: call.ID, Verb: action.Verb, Target: action.Target, Risks: verdict.Risks, Reason: verdict.Reason,
-		Preview: action.Preview, Warnings: verdict.Warnings, Choices: slices.Clone(verdict.choices),
-		Items: action.Items[:min(len(action.Items), maxItems)], Count: len(action.Items),
-	}
-	workspace := paths.Real(s.caller.Workspace)
-	approval.Confined = len(action.Risks) > 0 && len(action.Warnings) == 0 && !action.Outbound && !action.HasRisk(neverConfined...) &&
-		!slices.ContainsFunc(slices.Concat(action.Paths, action.Writes), func(path string) bool { return !paths.Within(workspace, path) })
-	if len(verdict.choices) > 0 {
-		var labels []string
-		for _, scope := range verdict.scopes {
-			labels = append(labels, scope.Label)
-		}
-		approval.Covers = strings.Join(slices.Compact(labels), ", and ")
-	}
-	if action.Wider != nil {
-		approval.Wider, approval.Choices = action.Wider.Label, append(approval.Choices, core.ChoiceWider)
-	}
-	return approval
 }
 
 // Ended gives a card the status and the words that err calls for, and hands err back. What a tool had shown

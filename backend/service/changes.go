@@ -1,7 +1,9 @@
 package service
 
 import (
+	"cmp"
 	"context"
+	"os"
 
 	"hearth/backend/core"
 	"hearth/backend/guard"
@@ -73,7 +75,9 @@ func (r *recorder) Obstacle(ctx context.Context, action tool.Action) string {
 }
 
 func (r *recorder) Record(ctx context.Context, action tool.Action, change func() error) (string, error) {
-	changed, err := r.changes.store.Record(ctx, r.origin, r.target(action), change)
+	origin := r.origin
+	origin.Title = core.OneLine(cmp.Or(origin.Title, action.Verb+" "+action.Target), firstTitleLength)
+	changed, err := r.changes.store.Record(ctx, origin, r.target(action), change)
 	if !changed {
 		return "", err
 	}
@@ -81,10 +85,14 @@ func (r *recorder) Record(ctx context.Context, action tool.Action, change func()
 	return r.origin.Run, err
 }
 
-// begin starts the guard's session for a run, whose changes are listed under title.
+// begin starts the guard's session for a run, whose changes are listed under title, or else under its action.
 func (c *Changes) begin(run, title string, caller guard.Caller) *guard.Session {
+	if usual, err := defaultWorkspace(); err == nil && usual == caller.Workspace {
+		// The user may have thrown it away since the last message. If it cannot be made, the tool that needs it says so.
+		_ = os.MkdirAll(usual, 0o755)
+	}
 	record := &recorder{changes: c, origin: undo.Origin{
-		Run: run, Conversation: caller.Conversation, Workspace: paths.Real(caller.Workspace), Title: core.OneLine(title, firstTitleLength),
+		Run: run, Conversation: caller.Conversation, Workspace: paths.Real(caller.Workspace), Title: title,
 	}}
 	caller.Recorder = record
 	session := c.guard.Begin(caller)

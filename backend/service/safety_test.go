@@ -45,3 +45,20 @@ func TestAWorkspaceOrFreeFolderIsNeverTheWholeHome(t *testing.T) {
 	u.model.Script(llmtest.Use("read_file", `{"path":"a.txt"}`), llmtest.Repeat())
 	require.Equal(t, "A paper.", u.ask(done.Conversation, "And now").Text)
 }
+
+func TestTheDefaultWorkspaceComesBackAfterItWasDeleted(t *testing.T) {
+	u := newUser(t, llmtest.Say("Hello."), llmtest.Use("list_files", `{"path":"."}`), llmtest.Repeat())
+	id := u.ask("", "Hello").Conversation
+	require.NoError(t, os.Remove(filepath.Join(u.home, "Hearth")))
+	require.Contains(t, u.ask(id, "What is there?").Text, "empty")
+}
+
+func TestACallsChangesAreListedUnderItsAction(t *testing.T) {
+	u := newUser(t)
+	terminal := Terminal{Workspace: t.TempDir(), Approved: core.Risks()}
+	_, err := u.CallTool(t.Context(), terminal, core.Call{Name: "write_file", Arguments: `{"path":"a.txt","content":"x"}`}, nil)
+	require.NoError(t, err)
+	run, err := u.NewestChanges(t.Context(), terminal.Workspace, false)
+	require.NoError(t, err)
+	require.Equal(t, "Create a.txt", run.Title)
+}

@@ -61,7 +61,7 @@ func (h *Hearth) prepareTool(ctx context.Context, terminal Terminal, call core.C
 	if err := requireFolder(terminal.Workspace); err != nil {
 		return nil, tool.Action{}, err
 	}
-	session := h.Changes.begin(newRunID(), call.Name+" "+call.Arguments, terminal.caller("", ask))
+	session := h.Changes.begin(newRunID(), "", terminal.caller("", ask))
 	env := session.Env()
 	env.ToolsOff, env.Room = h.Tools.off(nil), windowWithoutModel
 	found, err := h.Tools.box.Registry.Get(call.Name, env.ToolsOff)

@@ -28,6 +28,8 @@ type Action struct {
 	Items []string
 	// Warnings tell the user what is not protected, or cannot be undone.
 	Warnings []string
+	// Refusal, where set, says why it could not be run safely. The guard then denies it, and logs that.
+	Refusal string
 
 	// Scopes are what a standing grant must cover, all of them, for a program to run unasked. With none, it always
 	// asks. An action that only reads or writes files needs none: the guard takes its folder.

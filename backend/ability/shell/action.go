@@ -49,15 +49,15 @@ func (s *Shell) prepare(env tool.Env, asked request) (tool.Action, error) {
 	finding := examine(asked.command, judge.Setting{Workspace: env.Workspace, Denied: env.Denied, Env: environment(false)})
 	// Reading is free only where the sandbox can hold a command to it.
 	if finding.ReadOnly && s.sandbox().Confines() && !asked.background {
-		return s.reading(env, asked, finding)
+		return s.reading(env, asked, finding), nil
 	}
-	action, err := s.changing(env, asked, finding)
-	if err != nil || asked.network || !s.sandbox().Confines() {
-		return action, err
+	action := s.changing(env, asked, finding)
+	if asked.network || !s.sandbox().Confines() {
+		return action, nil
 	}
 	asked.network = true
-	if wider, err := s.changing(env, asked, finding); err == nil {
-		action.Wider = &tool.Wider{Label: "Let it use the network and store downloaded packages", Action: wider}
+	if wider := s.changing(env, asked, finding); wider.Refusal == "" {
+		action.Wider = &tool.Wider{Label: "Let it use the network, to download packages. It could then also send out any file that it can read", Action: wider}
 	}
 	return action, nil
 }
@@ -74,7 +74,7 @@ func checkText(text string) error {
 	return nil
 }
 
-func (s *Shell) reading(env tool.Env, asked request, finding judge.Finding) (tool.Action, error) {
+func (s *Shell) reading(env tool.Env, asked request, finding judge.Finding) tool.Action {
 	asked.network = false
 	run := launch{request: asked, policy: sandbox.Policy{Read: slices.Concat(env.Folders, finding.Reads, finding.Programs)}}
 	script := asked.command
@@ -86,7 +86,7 @@ func (s *Shell) reading(env tool.Env, asked request, finding judge.Finding) (too
 	return s.complete(tool.Action{Risks: []core.Risk{core.RiskRead}, Paths: finding.Reads}, env, run)
 }
 
-func (s *Shell) changing(env tool.Env, asked request, finding judge.Finding) (tool.Action, error) {
+func (s *Shell) changing(env tool.Env, asked request, finding judge.Finding) tool.Action {
 	confined := s.sandbox().Confines()
 	meant := meantToChange(startupFiles(env.Workspace, env.Denied), finding)
 	action := tool.Action{
@@ -131,11 +131,11 @@ func (s *Shell) changing(env tool.Env, asked request, finding judge.Finding) (to
 }
 
 // complete adds what every action that runs something has.
-func (s *Shell) complete(action tool.Action, env tool.Env, run launch) (tool.Action, error) {
+func (s *Shell) complete(action tool.Action, env tool.Env, run launch) tool.Action {
 	run.conversation, run.policy.Dir, run.policy.Denied = env.Conversation, env.Workspace, env.Denied
 	run.command.Env = append(run.command.Env, "PWD="+env.Workspace)
 	if err := s.sandbox().Admits(run.policy); err != nil {
-		return tool.Action{}, err
+		action.Refusal = err.Error()
 	}
 	action.Verb, action.Target = run.verb, visibleLine(run.shown)
 	action.Preview = &core.View{Kind: "terminal", Text: visible(run.shown)}
@@ -144,7 +144,7 @@ func (s *Shell) complete(action tool.Action, env tool.Env, run launch) (tool.Act
 	action.Paths = slices.Compact(slices.Sorted(slices.Values(append([]string{env.Workspace}, action.Paths...))))
 	run.shown = action.Preview.Text
 	action.Run = func(ctx context.Context) (core.Result, error) { return s.execute(ctx, run) }
-	return action, nil
+	return action
 }
 
 func scopes(parts []judge.Part, workspace string, asked request) []tool.Scope {

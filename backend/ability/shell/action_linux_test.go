@@ -143,7 +143,10 @@ func TestBadInputIsRefused(t *testing.T) {
 		require.True(t, core.HasCode(err, test.code), "%v: %v", test, err)
 	}
 	s.env.Denied = append(s.env.Denied, s.path(".aws"))
-	_, err := s.try("run_command", args{"command": "touch a"})
+	refused := s.command("touch a")
+	require.Contains(t, refused.Refusal, s.path(".aws"))
+	require.Nil(t, refused.Wider)
+	_, err := refused.Run(t.Context())
 	require.True(t, core.HasCode(err, core.CodeDenied))
 	require.Contains(t, s.run("ls"), "notes.txt")
 }

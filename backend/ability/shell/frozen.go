@@ -10,13 +10,8 @@ import (
 	"hearth/backend/platform/paths"
 )
 
-const (
-	// The search for repositories goes through this many folders, nearest the top first.
-	maxSearchedFolders = 500
-
-	startupNames = ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .zlogout " +
-		".cshrc .tcshrc .kshrc .envrc .gitconfig"
-)
+// The search for repositories goes through this many folders, nearest the top first.
+const maxSearchedFolders = 500
 
 // gitControls are what, in a repository's store, can make git run a program. commondir moves the others.
 func gitControls() []string { return []string{"config", "config.worktree", "commondir", "hooks"} }
@@ -33,22 +28,31 @@ func startupFiles(workspace string, denied []string) []string {
 			}
 		}
 	}
+	addStore := func(store string) {
+		add(store, gitControls()...)
+		modules, _ := os.ReadDir(filepath.Join(store, "modules"))
+		for _, module := range modules {
+			add(filepath.Join(store, "modules", module.Name()), gitControls()...)
+		}
+	}
 	add(workspace, ".config/fish", ".config/git")
-	startup := strings.Fields(startupNames)
+	startup := paths.StartupNames()
 	folders := []string{workspace}
 	for i := 0; i < min(len(folders), maxSearchedFolders); i++ {
+		// A command can make any folder look like a store, so the search goes on in one.
+		isStore := paths.IsGitStore(folders[i])
+		if isStore {
+			addStore(folders[i])
+		}
 		entries, _ := os.ReadDir(folders[i])
 		for _, entry := range entries {
 			switch name := entry.Name(); {
 			case name == ".git" && !entry.Type().IsRegular():
-				store := filepath.Join(folders[i], name)
-				add(store, gitControls()...)
-				modules, _ := os.ReadDir(filepath.Join(store, "modules"))
-				for _, module := range modules {
-					add(filepath.Join(store, "modules", module.Name()), gitControls()...)
-				}
-			case name == ".git", slices.Contains(startup, name):
+				addStore(filepath.Join(folders[i], name))
+				add("", paths.GitObeys(folders[i])...)
+			case name == ".git", slices.Contains(startup, strings.ToLower(name)):
 				add(folders[i], name)
+			case isStore && name == "objects":
 			case entry.IsDir() && name != "node_modules" && !slices.Contains(denied, filepath.Join(folders[i], name)):
 				folders = append(folders, filepath.Join(folders[i], name))
 			}

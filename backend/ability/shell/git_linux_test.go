@@ -91,3 +91,29 @@ func TestANewStartUpFileIsReported(t *testing.T) {
 	require.Contains(t, text, "Read-only file system")
 	require.Contains(t, text, "It made "+s.path(".git/commondir")+", "+s.path(".zshrc")+", which")
 }
+
+func TestHooksAndSettingsAreFrozenUnderAnyName(t *testing.T) {
+	s := newRepository(t)
+	s.outside("git init -q --separate-git-dir store inner; git init -q --bare backup; mkdir -p tools/hooks; git config core.hooksPath tools/hooks")
+	s.outside("mkdir objects refs; touch HEAD")
+	for _, file := range []string{".git/config", "store/config", "backup/hooks/update", "tools/hooks/pre-commit"} {
+		s.put("plant.sh", "echo '# planted' >> "+file)
+		require.Contains(t, s.run("sh plant.sh"), "Read-only file system", file)
+	}
+	require.Equal(t, "Exit code 0.", s.run("git push -q backup trunk"))
+}
+
+func TestABranchMadeFromARemoteOneTracksIt(t *testing.T) {
+	s := newRepository(t)
+	s.outside("git clone -q --bare . ../origin; git remote add origin ../origin; git push -q origin trunk:packed; git pack-refs --all; git push -q origin trunk:team/loose")
+	for branch, command := range map[string]string{
+		"packed": "git checkout -q packed", "team/loose": "git switch -q team/loose", "a": "git switch -qc a origin/packed",
+		"b": "git branch -q b origin/packed", "c": "git checkout -qb c origin/team/loose",
+	} {
+		require.Equal(t, "Exit code 0.", s.run(command), command)
+		require.Equal(t, "origin\n", s.outside("git config branch."+branch+".remote"))
+	}
+	for _, command := range []string{"git checkout packed", "git switch -c new", "git branch other trunk"} {
+		require.Empty(t, s.command(command).Writes, command)
+	}
+}

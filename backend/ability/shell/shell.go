@@ -3,7 +3,6 @@
 package shell
 
 import (
-	"strconv"
 	"strings"
 	"sync"
 
@@ -101,7 +100,7 @@ func (s *Shell) Check() core.Check {
 		check.Detail, check.Remedy = strings.Join(box.Gaps(), " "), box.Remedy()
 	default:
 		check.State, check.Code = core.CheckOK, ""
-		check.Detail = "Commands are confined by namespaces, seccomp and Landlock " + strconv.Itoa(box.Landlock) + "."
+		check.Detail = "A command can change only its workspace, cannot open your keys or browser profiles, and has no network unless you allow it."
 	}
 	return check
 }

@@ -9,7 +9,7 @@ const (
 	landlockUnixSockets = 9
 )
 
-// Gaps says, a sentence each, what this sandbox leaves unprotected.
+// Gaps says, a sentence each, what this sandbox leaves unprotected. Remedy names the missing parts.
 func (s Sandbox) Gaps() []string {
 	switch {
 	case s.Seatbelt:
@@ -23,12 +23,12 @@ func (s Sandbox) Gaps() []string {
 			gaps = append(gaps, gap)
 		}
 	}
-	note(s.Landlock == 0, "Without Landlock, a command that only reads is not held to the folders that it names, a credential store made while it runs is not hidden, and named pipes outside the workspace can be written to.")
-	note(!s.Namespaces, "Without user namespaces, the command can change git's settings and hooks and shell start-up files in the workspace, change the permissions and dates of your files outside it, and see which programs are running.")
-	note(!s.Namespaces && s.Landlock < landlockTruncate, "This system's Landlock is too old to stop the command from emptying files outside the workspace.")
-	note(!s.Namespaces && s.Landlock < landlockScopes, "The command can stop your other programs, and so keep itself from being stopped.")
-	note(!s.Seccomp && s.Landlock < landlockUnixSockets, "Without seccomp, the command can talk to your desktop and other programs through their sockets.")
-	note(!s.Seccomp && !s.Namespaces, "Without seccomp, the command can use the network.")
-	note(!s.Seccomp, "Without seccomp, the command can read the kernel's keyring.")
+	note(s.Landlock == 0, "On this computer, a command that only reads can read beyond the folders that it names. Keys that are saved while a command runs are not hidden from it, and it can write to other programs' pipes.")
+	note(!s.Namespaces, "On this computer, a command can change git's settings and hooks and shell start-up files in the workspace, change the permissions and dates of your files outside it, and see which programs are running.")
+	note(!s.Namespaces && s.Landlock < landlockTruncate, "A command can empty files outside the workspace.")
+	note(!s.Namespaces && s.Landlock < landlockScopes, "A command can stop your other programs, and so keep itself from being stopped.")
+	note(!s.Seccomp && s.Landlock < landlockUnixSockets, "A command can talk to your desktop and other programs.")
+	note(!s.Seccomp && !s.Namespaces, "A command can use the network.")
+	note(!s.Seccomp, "A command can read the keys that the system holds in memory.")
 	return gaps
 }

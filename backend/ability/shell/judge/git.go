@@ -1,13 +1,9 @@
 package judge
 
 import (
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"hearth/backend/platform/paths"
 )
 
 // gitCall is git's arguments, split at the subcommand.
@@ -115,10 +111,11 @@ func (j *judge) gitHarm(args []string, folder string) (destroys bool) {
 		namesFiles := slices.Contains(call.args, "--") || len(given.operands) > 1 || strings.ContainsAny(first, "*?[:") ||
 			first != "" && exists(physical(call.folder, first))
 		destroys = given.has("-f --force -B -C --force-create --discard-changes --pathspec-from-file") || call.subcommand == "checkout" && namesFiles
-		configures = given.has("-t --track")
+		configures = given.has("-t --track") || call.startsTracking(given)
 	case "branch", "tag":
 		destroys = given.has("-d -D --delete -f --force -M -C")
-		configures = call.subcommand == "branch" && given.has("-d -D --delete -m -M --move -c -C --copy -u --set-upstream-to --unset-upstream -t --track")
+		configures = call.subcommand == "branch" && given.has("-d -D --delete -m -M --move -c -C --copy -u --set-upstream-to --unset-upstream -t --track") ||
+			call.subcommand == "branch" && call.startsTracking(given)
 	case "push":
 		destroys = given.has("-f --force --force-with-lease -d --delete --mirror --prune") ||
 			slices.ContainsFunc(given.operands, func(ref string) bool { return strings.IndexAny(ref, "+:") == 0 })
@@ -133,6 +130,24 @@ func (j *judge) gitHarm(args []string, folder string) (destroys bool) {
 		j.configuresGit(call, given, first)
 	}
 	return destroys
+}
+
+// startsTracking reports whether the call makes a branch from a remote one, which git notes in its settings unasked.
+func (c gitCall) startsTracking(given options) bool {
+	_, store := repository(c.folder)
+	if store == "" || len(given.operands) == 0 || given.has("--no-track --detach") || slices.Contains(c.args, "--") {
+		return false
+	}
+	store = commonStore(store)
+	start := given.operands[len(given.operands)-1]
+	remotes := refsBelow(store, "refs/remotes/")
+	if c.subcommand == "branch" || given.has("-b -B -c -C") {
+		return slices.Contains(remotes, start)
+	}
+	return !slices.Contains(refsBelow(store, "refs/heads/"), start) && slices.ContainsFunc(remotes, func(remote string) bool {
+		_, branch, _ := strings.Cut(remote, "/")
+		return branch == start
+	})
 }
 
 func (j *judge) configuresGit(call gitCall, given options, first string) {
@@ -151,41 +166,3 @@ func (j *judge) configuresGit(call gitCall, given options, first string) {
 		j.writes(commonStore(store), "hooks")
 	}
 }
-
-// repository finds the working tree that holds folder, and where its history is stored. It gives "" for none.
-func repository(folder string) (top, store string) {
-	for top = folder; !exists(filepath.Join(top, ".git")); top = filepath.Dir(top) {
-		if top == filepath.Dir(top) {
-			return "", ""
-		}
-	}
-	store = paths.Real(filepath.Join(top, ".git"))
-	if elsewhere, ok := strings.CutPrefix(pointer(store), "gitdir: "); ok {
-		store = physical(top, elsewhere)
-	}
-	return top, store
-}
-
-// commonStore gives the store that a linked working tree shares with the main one.
-func commonStore(store string) string {
-	if store == "" {
-		return ""
-	}
-	return physical(store, pointer(filepath.Join(store, "commondir")))
-}
-
-// pointer reads a file that holds one path.
-func pointer(path string) string {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(file, maxPath))
-	return strings.TrimSpace(string(text))
-}
-
-func isInGitStore(path string) bool { return strings.Contains(strings.ToLower(path)+"/", "/.git/") }

@@ -27,11 +27,17 @@ func atMost(operands int) func(options) bool {
 func readerNamed(name string) (reader, bool) {
 	const grepValued = "-e -m -A -B -C --regexp --max-count --after-context --before-context --context "
 	switch name {
-	case "cat", "tac", "rev", "cmp", "comm", "readlink", "realpath", "strings", "hexdump", "od", "df", "expand", "fold":
+	case "cat", "tac", "rev", "cmp", "comm", "readlink", "realpath", "strings", "hexdump", "od", "df", "expand", "unexpand", "fold", "fmt", "zcat":
 		return reader{}, true
 	case "echo", "true", "false", ":", "pwd", "whoami", "id", "uname", "nproc", "free", "uptime", "basename", "dirname", "tr", "seq", "sleep",
-		"which", "type", "printenv", "arch", "lscpu":
+		"which", "type", "printenv", "arch", "lscpu", "cal", "expr":
 		return reader{text: true}, true
+	case "base64":
+		return reader{valued: "-w", unsafe: "-o --output"}, true
+	case "join":
+		return reader{valued: "-t -1 -2 -j -a -v -e -o"}, true
+	case "unzip":
+		return reader{safe: func(o options) bool { return o.has("-l") && o.hasOnly("-l -q") && len(o.operands) == 1 }}, true
 	case "ls":
 		return reader{valued: "--ignore --hide"}, true
 	case "head", "tail":
