@@ -5,6 +5,7 @@ package window
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -142,4 +143,18 @@ func TestTheFirstRunOffersFoldersThatBecomeWorkspaces(t *testing.T) {
 	a.waitFor(`[aria-label="Workspace: Documents"]`)
 	a.send("Read the letter")
 	a.answered("Dear tenant")
+}
+
+func TestACardSaysWhenItHoldsMoreThanItShows(t *testing.T) {
+	padded := `{"command":"echo hello` + strings.Repeat(`\n`, 40) + `touch made.txt"}`
+	long := `{"path":"long.txt","content":"` + strings.Repeat(strings.Repeat("word ", 30)+`\n`, 500) + `"}`
+	a, _ := chatting(t, llmtest.Use("run_command", padded), llmtest.Use("write_file", long), llmtest.Say("Left."))
+	a.send("Say hello")
+	a.see(approval, "There is more")
+	a.shot("approval-more")
+	a.click("There is more. Show all of it")
+	a.waitFor(approval + " .whole")
+	a.click("Deny")
+	a.see(approval, "too long to show in full")
+	a.shot("approval-cut")
 }

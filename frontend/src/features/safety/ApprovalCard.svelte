@@ -17,6 +17,8 @@
   let reason = $state<string>();
   const items = $derived(approval.items ?? []);
   const unlisted = $derived((approval.count ?? 0) - items.length);
+  const cutShort = $derived(approval.preview?.kind === 'diff' && approval.preview.text.includes('\n\\ The diff is cut'));
+  const warnings = $derived([...(cutShort ? ['This change is too long to show in full. Allowing it also allows the part that is not shown.'] : []), ...(approval.warnings ?? [])]);
   const lasting = $derived(approval.choices?.filter((choice) => choice in lastingNames) ?? []);
 
   async function answer(event: Event, choice: string): Promise<void> {
@@ -34,12 +36,12 @@
     {#each approval.risks.map(riskLook) as { name, tone } (name)}<Badge {tone}>{name}</Badge>{/each}
   </header>
   <p class="what selectable"><strong>{approval.verb}</strong> {approval.preview?.text === approval.target ? '' : approval.target}</p>
-  {#if approval.preview}<View view={approval.preview} />{/if}
+  {#if approval.preview}<View unfolds view={approval.preview} />{/if}
   {#if items.length > 0}
-    <View view={{ kind: 'terminal', text: items.join('\n') + (unlisted > 0 ? `\n… and ${plural(unlisted, 'more', 'more')}` : '') }} />
+    <View unfolds view={{ kind: 'terminal', text: items.join('\n') + (unlisted > 0 ? `\n… and ${plural(unlisted, 'more', 'more')}` : '') }} />
   {/if}
   <p class="muted small selectable">{approval.reason}</p>
-  {#each approval.warnings ?? [] as warning, index (index)}<p class="warning small selectable"><TriangleAlert size={14} />{warning}</p>{/each}
+  {#each warnings as warning, index (index)}<p class="warning small selectable"><TriangleAlert size={14} />{warning}</p>{/each}
 
   {#if reason === undefined}
     <footer>
