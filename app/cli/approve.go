@@ -32,7 +32,7 @@ func (s *session) approve(ctx context.Context, approval core.Approval) (core.Ans
 		choice    core.Choice
 	}{
 		{"y", "allow once", core.ChoiceOnce},
-		{"w", "allow once, and: " + approval.Wider, core.ChoiceWider},
+		{"w", "allow once. " + approval.Wider, core.ChoiceWider},
 		{"r", "until this answer ends, allow it to " + approval.Covers, core.ChoiceRun},
 		{"c", "in this conversation, allow it to " + approval.Covers, core.ChoiceConversation},
 		{"a", "always allow it to " + approval.Covers, core.ChoiceAlways},
@@ -53,8 +53,9 @@ func (s *session) approve(ctx context.Context, approval core.Approval) (core.Ans
 		}
 		key, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
 		// A sentence that merely begins with "a" is no answer.
-		if choice, known := keys[strings.ToLower(key)]; known && (reason == "" || choice == core.ChoiceDeny) {
+		if choice, known := keys[strings.ToLower(strings.TrimRight(key, ",.:;!"))]; known && (reason == "" || choice == core.ChoiceDeny) {
 			return core.Answer{Choice: choice, Reason: reason}, nil
 		}
+		s.note("Answer with one of the letters above.")
 	}
 }

@@ -18,6 +18,7 @@ func TestOnlyAClearAnswerSettlesAnApproval(t *testing.T) {
 		"\ny\n":                     {Choice: core.ChoiceOnce},
 		"a\nc is what I meant\nC\n": {Choice: core.ChoiceConversation},
 		"n use the other one\n":     {Choice: core.ChoiceDeny, Reason: "use the other one"},
+		"No, keep it\n":             {Choice: core.ChoiceDeny, Reason: "keep it"},
 		"\n":                        {Choice: core.ChoiceDeny},
 	} {
 		var shown strings.Builder

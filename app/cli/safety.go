@@ -50,7 +50,10 @@ func (s *session) restoreCommand(name, short string, redo bool) *cobra.Command {
 		return s.print(run, func(w io.Writer) {
 			fmt.Fprintf(w, "%s “%s”, which had:\n", word, run.Title)
 			for _, change := range run.Changes {
-				fmt.Fprintf(w, "  %-8s %s\n", change.Kind, change.Path)
+				fmt.Fprintf(w, "  %-8s %s\n", change.Kind, guard.SpeltLine(change.Path))
+			}
+			if more := run.Count - len(run.Changes); more > 0 {
+				fmt.Fprintf(w, "  and %d more\n", more)
 			}
 			if run.Caveat != "" {
 				fmt.Fprintln(w, run.Caveat)
@@ -63,7 +66,10 @@ func (s *session) restoreCommand(name, short string, redo bool) *cobra.Command {
 }
 
 func (s *session) confirmOverwrite(ctx context.Context, conflicts []string) error {
-	s.note("These have changed since:\n  %s", strings.Join(conflicts, "\n  "))
+	s.note("These have changed since:")
+	for _, path := range conflicts {
+		s.note("  %s", guard.SpeltLine(path))
+	}
 	if s.CanAsk {
 		if yes, err := s.confirm(ctx, "Replace them?"); yes || err != nil {
 			return err

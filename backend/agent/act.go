@@ -41,7 +41,9 @@ func (r *run) act(ctx context.Context, calls []core.Call) error {
 		outcome := make(chan core.Outcome, 1)
 		action, err := r.resolve(ctx, env, call)
 		if err = cmp.Or(ctx.Err(), failure, err); err != nil {
-			card, _ := guard.Ended(core.Outcome{Call: call, Verb: action.Verb, Target: action.Target}, err)
+			// A call that failed after it looked at files may quote their names.
+			looked := core.Result{Untrusted: len(action.Paths) > 0}
+			card, _ := guard.Ended(core.Outcome{Call: call, Verb: action.Verb, Target: action.Target, Result: looked}, err)
 			outcome <- card
 			running = append(running, outcome)
 			continue

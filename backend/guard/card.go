@@ -20,14 +20,17 @@ var neverConfined = []core.Risk{core.RiskSend, core.RiskScreen, core.RiskInput}
 // approval is the question as the user sees it. Names and texts in it may be someone else's, so all are spelt out.
 func (s *Session) approval(call core.Call, action tool.Action, verdict Verdict, untrusted string) core.Approval {
 	approval := core.Approval{
-		ID: rand.Text(), CallID: call.ID, Verb: action.Verb, Target: spelt(action.Target), Risks: verdict.Risks, Reason: speltLine(verdict.Reason),
+		ID: rand.Text(), CallID: call.ID, Verb: action.Verb, Target: spelt(action.Target), Risks: verdict.Risks, Reason: SpeltLine(verdict.Reason),
 		Warnings: speltLines(verdict.Warnings), Choices: slices.Clone(verdict.choices),
 		Items: speltLines(action.Items[:min(len(action.Items), maxItems)]), Count: len(action.Items),
 	}
 	if action.Preview != nil {
 		preview := *action.Preview
 		preview.Text = spelt(preview.Text)
-		approval.Preview = &preview
+		if approval.Preview = &preview; SpeltLine(preview.Text) == approval.Target {
+			// The faces show a target that equals its preview once, and a script reads better on its own lines.
+			approval.Target = preview.Text
+		}
 	}
 	workspace := paths.Real(s.caller.Workspace)
 	approval.Confined = len(action.Risks) > 0 && len(action.Warnings) == 0 && !action.Outbound && !action.HasRisk(neverConfined...) &&
@@ -37,12 +40,12 @@ func (s *Session) approval(call core.Call, action tool.Action, verdict Verdict, 
 		for _, scope := range verdict.scopes {
 			labels = append(labels, scope.Label)
 		}
-		approval.Covers = speltLine(strings.Join(slices.Compact(labels), ", and "))
+		approval.Covers = SpeltLine(strings.Join(slices.Compact(labels), ", and "))
 	}
 	if wider := action.Wider; wider != nil {
 		approval.Wider, approval.Choices = wider.Label, append(approval.Choices, core.ChoiceWider)
 		if untrusted != "" && wider.Action.Outbound {
-			approval.Wider += speltLine(fmt.Sprintf(" (the model has read %s, %s)", untrusted, mayInstruct))
+			approval.Wider += SpeltLine(fmt.Sprintf(" (the model has read %s, %s)", untrusted, mayInstruct))
 		}
 	}
 	return approval
@@ -63,11 +66,12 @@ func spelt(text string) string {
 	return shown.String()
 }
 
-func speltLine(text string) string { return strings.ReplaceAll(spelt(text), "\n", " ⏎ ") }
+// SpeltLine keeps a name to one line, and shows the characters by which it could pass for another.
+func SpeltLine(text string) string { return strings.ReplaceAll(spelt(text), "\n", " ⏎ ") }
 
 func speltLines(texts []string) (lines []string) {
 	for _, text := range texts {
-		lines = append(lines, speltLine(text))
+		lines = append(lines, SpeltLine(text))
 	}
 	return lines
 }

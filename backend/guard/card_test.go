@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"testing"
 
@@ -54,4 +56,23 @@ func TestAToolsOwnRefusalIsDeniedAndLogged(t *testing.T) {
 	require.Equal(t, BasisPolicy, lines[0].Decision)
 	require.Equal(t, action.Refusal, lines[0].Detail)
 	require.Empty(t, s.ran)
+}
+
+func TestAScriptIsShownOnce(t *testing.T) {
+	s := newScene(t)
+	script := s.command("one ⏎ two")
+	script.Preview = &core.View{Kind: "terminal", Text: "one\ntwo"}
+	s.run(s.session("c"), script, "", core.ChoiceDeny)
+	require.Equal(t, s.lastAsked().Preview.Text, s.lastAsked().Target)
+}
+
+func TestAReadersErrorIsUntrusted(t *testing.T) {
+	s := newScene(t)
+	for want, action := range map[bool]tool.Action{true: s.read("work/a.csv"), false: s.write("work/b")} {
+		action.Run = func(context.Context) (core.Result, error) {
+			return core.Result{}, errors.New("no column “Obey me”")
+		}
+		require.Equal(t, want, s.run(s.session("c"), action, "", core.ChoiceOnce).Result.Untrusted)
+	}
+	require.False(t, s.run(s.session("c"), s.read("elsewhere"), "", core.ChoiceDeny).Result.Untrusted)
 }

@@ -82,7 +82,7 @@ func (s *Session) keep(ctx context.Context, choice core.Choice, scopes []tool.Sc
 	return s.guard.db.Write(ctx, func(tx *sql.Tx) error {
 		for _, scope := range scopes {
 			_, err := tx.ExecContext(ctx, `INSERT OR IGNORE INTO grants (conversation, scope, label, time) VALUES (?, ?, ?, ?)`,
-				conversation, scope.Key, speltLine(scope.Label), time.Now().UnixMilli())
+				conversation, scope.Key, SpeltLine(scope.Label), time.Now().UnixMilli())
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -61,8 +62,8 @@ func (g *Guard) deniedPlaces() []deniedPlace {
 	if home, err := os.UserHomeDir(); err == nil {
 		home = paths.Real(home)
 		moved := movedFolders(home)
-		for name, stores := range credentialStores {
-			for _, store := range stores {
+		for _, name := range slices.Sorted(maps.Keys(credentialStores)) {
+			for _, store := range credentialStores[name] {
 				places = append(places, deniedPlace{resolvedIn(home, store), name})
 				for usual, folder := range moved {
 					if rest, inside := strings.CutPrefix(store+"/", usual+"/"); inside {

@@ -39,6 +39,8 @@ func (s *Session) Run(ctx context.Context, call core.Call, action tool.Action, u
 	}
 	if err = cmp.Or(err, ctx.Err()); err == nil {
 		card, err = s.perform(ctx, card, action, report)
+		// The error of a tool that reads may quote what it read: a name, a heading, a cell.
+		card.Result.Untrusted = card.Result.Untrusted || err != nil && len(action.Paths) > 0
 	}
 	card, err = Ended(card, err)
 	detail := ""
@@ -112,6 +114,6 @@ func Ended(card core.Outcome, err error) (core.Outcome, error) {
 	problem := core.AsProblem(err)
 	byCode := map[core.Code]core.CallStatus{core.CodeDenied: core.CallDenied, core.CodeCancelled: core.CallCancelled}
 	card.Status = cmp.Or(byCode[problem.Code], core.CallFailed)
-	card.Result = core.Result{Text: problem.Error(), View: card.Result.View, Untrusted: card.Result.Untrusted && card.Result.View != nil}
+	card.Result = core.Result{Text: problem.Error(), View: card.Result.View, Untrusted: card.Result.Untrusted && card.Status != core.CallCancelled}
 	return card, err
 }

@@ -76,7 +76,7 @@ func (r *recorder) Obstacle(ctx context.Context, action tool.Action) string {
 
 func (r *recorder) Record(ctx context.Context, action tool.Action, change func() error) (string, error) {
 	origin := r.origin
-	origin.Title = core.OneLine(cmp.Or(origin.Title, action.Verb+" "+action.Target), firstTitleLength)
+	origin.Title = core.OneLine(cmp.Or(origin.Title, action.Verb+" "+guard.SpeltLine(action.Target)), firstTitleLength)
 	changed, err := r.changes.store.Record(ctx, origin, r.target(action), change)
 	if !changed {
 		return "", err

@@ -61,3 +61,11 @@ func TestARefusalGoesBackToTheModel(t *testing.T) {
 	require.Contains(t, p.OK("ask", "--approve", "execute,write", "Go"), "needs the user's approval")
 	require.DirExists(t, filepath.Join(p.Workspace, "kept"))
 }
+
+func TestUndoAccountsForEveryChangeALineEach(t *testing.T) {
+	p := kit.NewProduct(t)
+	p.OK("tool", "call", "run_command", `{"command":"touch $'a\\nb' f{1..204}"}`, "--approve", "all")
+	listed := p.OK("undo")
+	require.Contains(t, listed, "a ⏎ b\n")
+	require.Contains(t, listed, "and 5 more")
+}

@@ -158,3 +158,11 @@ func TestACardSaysWhenItHoldsMoreThanItShows(t *testing.T) {
 	a.see(approval, "too long to show in full")
 	a.shot("approval-cut")
 }
+
+func TestANameThatReordersItselfIsSpeltOut(t *testing.T) {
+	a, _ := chatting(t, llmtest.Use("write_file", `{"path":"photo\u202egpj.exe","content":"x"}`), llmtest.Say("Saved."))
+	a.send("Save it")
+	a.see(approval, "photo⟨U+202E⟩gpj.exe")
+	a.click("Allow once")
+	a.see(changes, "photo⟨U+202E⟩gpj.exe")
+}

@@ -52,7 +52,7 @@ func (s *Shell) prepare(env tool.Env, asked request) (tool.Action, error) {
 		return s.reading(env, asked, finding), nil
 	}
 	action := s.changing(env, asked, finding)
-	if asked.network || !s.sandbox().Confines() {
+	if asked.network || finding.Local || !s.sandbox().Confines() {
 		return action, nil
 	}
 	asked.network = true

@@ -52,7 +52,7 @@ func TestRisksAndScopes(t *testing.T) {
 	require.Equal(t, []string{s.path("a"), s.path("log")}, made.Writes)
 	require.Equal(t, "run “mkdir” in "+s.env.Workspace, made.Scopes[1].Label)
 
-	wider := made.Wider.Action
+	wider := s.command("npm install").Wider.Action
 	require.Equal(t, []core.Risk{core.RiskExecute, core.RiskWrite, core.RiskSend}, wider.Risks)
 	require.True(t, wider.Outbound)
 	require.Nil(t, wider.Wider)
@@ -100,7 +100,7 @@ func TestTheWiderActionHasTheNetwork(t *testing.T) {
 	require.NoDirExists(t, s.home+"/go")
 	require.Equal(t, "Exit code 0.", s.result(action.Wider.Action).Text)
 
-	store := s.command("touch ~/go/pkg/mod/x")
+	store := s.command("sh -c 'touch ~/go/pkg/mod/x'")
 	require.Contains(t, store.Warnings[0], "keeps it from changing")
 	require.NotContains(t, strings.Join(store.Wider.Action.Warnings, " "), "keeps it from changing")
 	require.Contains(t, s.result(store).Text, "write only in the workspace")
@@ -143,7 +143,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		require.True(t, core.HasCode(err, test.code), "%v: %v", test, err)
 	}
 	s.env.Denied = append(s.env.Denied, s.path(".aws"))
-	refused := s.command("touch a")
+	refused := s.command("make")
 	require.Contains(t, refused.Refusal, s.path(".aws"))
 	require.Nil(t, refused.Wider)
 	_, err := refused.Run(t.Context())
@@ -194,4 +194,13 @@ func TestPython(t *testing.T) {
 	s.python = func() string { return "" }
 	_, err = s.try("run_python", args{"code": code})
 	require.ErrorContains(t, err, "Python is not installed")
+}
+
+func TestTheNetworkIsOfferedOnlyWhereItCouldBeUsed(t *testing.T) {
+	s := newScene(t)
+	for command, offered := range map[string]bool{
+		"mkdir a && mv notes.txt a": false, "rm notes.txt": false, "ls > list": false, "npm install": true, "mkdir a; sh x": true, "touch $(./x)": true,
+	} {
+		require.Equal(t, offered, s.command(command).Wider != nil, command)
+	}
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// localPrograms work on files alone.
+const localPrograms = "mkdir touch cp mv ln chmod tee rm rmdir sed tar zip unzip gzip gunzip pdftotext"
+
 // call judges one program and its arguments.
 func (j *judge) call(args []string, folder string) {
 	if len(args) == 0 {
@@ -28,10 +31,11 @@ func (j *judge) call(args []string, folder string) {
 	}
 	// What an unknown ./rm does is unknown, but its name is warning enough.
 	j.harm(filepath.Base(args[0]), args[1:], folder)
+	j.connects = j.connects || !among(localPrograms, name)
 	if command := grantable(name, args[1:]); command != "" {
 		j.does("run “"+command+"”", folder)
 	} else {
-		j.opaque()
+		j.ungrantable = true
 	}
 }
 

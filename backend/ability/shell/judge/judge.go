@@ -49,6 +49,8 @@ type Finding struct {
 	Parts []Part
 	// RunsGit is set where a reader is git.
 	RunsGit bool
+	// Local is set where no part has any use for the network.
+	Local bool
 }
 
 // Part is one thing that a command does besides reading.
@@ -63,6 +65,8 @@ type judge struct {
 	found Finding
 	// changes is set by any part that does more than read, and ungrantable by any that no grant may cover.
 	changes, ungrantable bool
+	// connects is set by any part that might use the network.
+	connects bool
 	// loops holds the variables of the for loops around the present statement.
 	loops        map[string]string
 	steps, depth int
@@ -74,7 +78,7 @@ func Command(command string, setting Setting) Finding {
 	j.script(command, folders{setting.Workspace})
 	found := j.found
 	found.Destructive = found.Destructive || j.steps > maxSteps && soundsDestructive(command)
-	found.ReadOnly = !j.changes
+	found.ReadOnly, found.Local = !j.changes, !j.connects
 	if j.ungrantable || found.Destructive || slices.ContainsFunc(found.Writes, isInGitStore) {
 		found.Parts = nil
 	}
@@ -95,7 +99,7 @@ func soundsDestructive(text string) bool {
 }
 
 // opaque notes a part that cannot be seen into.
-func (j *judge) opaque() { j.changes, j.ungrantable = true, true }
+func (j *judge) opaque() { j.changes, j.ungrantable, j.connects = true, true, true }
 
 // spend counts work, and reports whether there was room for it.
 func (j *judge) spend(steps int) bool {

@@ -78,7 +78,7 @@
         </div>
       {/if}
       {#if approval.wider}
-        <p class="muted">{approval.wider}:</p>
+        <p class="muted">{approval.wider}.</p>
         <div><Button size="small" disabled={answered} onclick={(event) => answer(event, 'wider')}>Allow once with that</Button></div>
       {/if}
     </div>
