@@ -70,6 +70,9 @@ func narrowEncoding(data []byte) (string, encoding.Encoding) {
 	sample := linesBeyondASCII(data)
 	otherScript := isOtherScript(sample)
 	name := codePage(sample, otherScript)
+	if name == "" {
+		name = onlyDoubleByte(sample)
+	}
 	if codec, err := htmlindex.Get(name); err == nil {
 		name, _ = htmlindex.Name(codec)
 		return name, codec
