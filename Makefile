@@ -48,6 +48,7 @@ test-models: build
 
 # It runs from beside the binary, to share its lib.
 bench: test-models
+	@build/scripts/system-packages.sh bench
 	go build -o build/bin/bench ./build/bench
 	HEARTH_CACHE="$(TEST_CACHE)" build/bin/bench -write docs/performance.md
 

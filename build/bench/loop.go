@@ -111,10 +111,11 @@ func stopTime(ctx context.Context, r *rig) ([]figure, error) {
 	for range samples {
 		var stopped time.Time
 		_, err := r.ask(ctx, terminal, "", "Go on", func(event core.Event) {
-			if event.Type == core.EventText {
+			switch event.Type {
+			case core.EventText:
 				stopped = time.Now()
 				r.Chats.Stop(event.Conversation)
-			} else if event.Type == core.EventDone {
+			case core.EventDone:
 				times = append(times, time.Since(stopped))
 			}
 		})
