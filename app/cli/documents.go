@@ -116,7 +116,7 @@ func writePassages(w io.Writer, passages []core.Source) {
 
 func (s *session) extractCommand() *cobra.Command {
 	var password string
-	command := s.command("extract FILE", "Print the text of a PDF, Markdown or text file", cobra.ExactArgs(1),
+	command := s.command("extract FILE", "Print the text of a document", cobra.ExactArgs(1),
 		func(ctx context.Context, h *service.Hearth, args []string) error {
 			document, err := h.Extract(ctx, s.path(args[0]), password)
 			if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"hearth/backend/core"
+	"hearth/backend/extract/formats"
 	"hearth/backend/platform/worker"
 )
 
@@ -24,23 +25,15 @@ const Version = 1
 const (
 	MaxPDFBytes  = 1_000_000_000
 	MaxPDFPages  = 20_000
-	MaxTextBytes = 30_000_000
+	MaxTextBytes = formats.MaxTextBytes
+	// MaxRichBytes is for office files, e-books, web pages and mail.
+	MaxRichBytes = 500_000_000
 )
 
 // The causes of failure that only files have.
 const (
 	CodePassword core.Code = "password"
 	CodeNoText   core.Code = "no_text"
-)
-
-// Format is a kind of file that can be read.
-type Format string
-
-// The formats.
-const (
-	PDF      Format = "pdf"
-	Markdown Format = "markdown"
-	Text     Format = "text"
 )
 
 // Document is the text of a file.
@@ -68,19 +61,32 @@ func (d Document) BlankPages() int {
 	return count
 }
 
-// Reader reads files, one PDF at a time.
+// Reader reads files, one of each kind at a time.
 type Reader struct {
 	cache string
 	pdf   *worker.Client[pdfRequest, []string]
+	rich  *worker.Client[richRequest, richReply]
 }
 
 // NewReader makes a Reader that keeps its compiled PDF engine below the folder cache. It starts nothing.
 func NewReader(cache string) *Reader {
-	return &Reader{cache: cache, pdf: worker.NewClient[pdfRequest, []string](PDFWorkerName, pdfIdleTime)}
+	return &Reader{
+		cache: cache,
+		pdf:   worker.NewClient[pdfRequest, []string](PDFWorkerName, pdfIdleTime),
+		rich:  worker.NewClient[richRequest, richReply](RichWorkerName, richIdleTime),
+	}
 }
 
-// Close ends the PDF worker.
-func (r *Reader) Close() { r.pdf.Close() }
+// Workers are the child processes that a Reader starts, for process.AsWorker.
+func Workers() map[string]func([]string) error {
+	return map[string]func([]string) error{PDFWorkerName: PDFWork, RichWorkerName: RichWork}
+}
+
+// Close ends the workers.
+func (r *Reader) Close() {
+	r.pdf.Close()
+	r.rich.Close()
+}
 
 // Read gives the text of the file at path. Every error but a cancellation is a Problem that names the file.
 func (r *Reader) Read(ctx context.Context, path, password string) (Document, error) {
@@ -95,7 +101,7 @@ func (r *Reader) Read(ctx context.Context, path, password string) (Document, err
 		return Document{}, core.Fail(CodeNoText, "%s has no text, only pictures: it is probably a scan.", filepath.Base(path)).
 			Try("Run it through a program with text recognition (OCR), then add it again.")
 	}
-	return Document{}, core.Fail(CodeNoText, "%s is empty.", filepath.Base(path)).Try("Add it again once it has some text.")
+	return Document{}, core.Fail(CodeNoText, "%s has no text.", filepath.Base(path)).Try("Add it again once it has some text.")
 }
 
 func (r *Reader) read(ctx context.Context, path, password string) (Document, error) {
@@ -116,6 +122,10 @@ func (r *Reader) read(ctx context.Context, path, password string) (Document, err
 		return Document{}, tooLarge(path, "is larger than "+humanize.Bytes(MaxPDFBytes))
 	case format == PDF:
 		return r.readPDF(ctx, path, password)
+	case format != Text && format != Markdown && size > MaxRichBytes:
+		return Document{}, tooLarge(path, "is larger than "+humanize.Bytes(MaxRichBytes))
+	case format != Text && format != Markdown:
+		return r.readRich(ctx, richRequest{Path: path, Name: filepath.Base(path), Password: password, Format: format})
 	case size > MaxTextBytes:
 		return Document{}, tooMuchText(path)
 	}
@@ -171,4 +181,11 @@ func tooLarge(path, how string) error {
 
 func tooMuchText(path string) error {
 	return tooLarge(path, "has over "+humanize.Bytes(MaxTextBytes)+" of text")
+}
+
+func needsPassword(name, given string) error {
+	if given == "" {
+		return core.Fail(CodePassword, "%s is locked with a password.", name).Try("Enter the password, or save a copy without one.")
+	}
+	return core.Fail(CodePassword, "That is not the password of %s.", name).Try("Check it, and enter it again.")
 }

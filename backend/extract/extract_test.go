@@ -16,7 +16,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	process.AsWorker(map[string]func([]string) error{PDFWorkerName: PDFWork})
+	process.AsWorker(Workers())
 	os.Exit(m.Run())
 }
 
@@ -43,8 +43,8 @@ func TestReader(t *testing.T) {
 			kit.WriteFile(t, dir, "download.pdf", "404 Not Found"):                        core.CodeUnreadable,
 			kit.WritePDF(t, dir, "scan.pdf", "", ""):                                      CodeNoText,
 			kit.WriteFile(t, dir, "blank.txt", " \r\n"):                                   CodeNoText,
-			kit.WriteFile(t, dir, "letter.docx", "PK\x03\x04\x00\x00\x01"):                core.CodeUnsupported,
-			kit.WriteFile(t, dir, "rich.txt", `{\rtf1 Hello}`):                            core.CodeUnsupported,
+			kit.WriteFile(t, dir, "letter.docx", "PK\x03\x04\x00\x00\x01"):                core.CodeUnreadable,
+			kit.WriteFile(t, dir, "deep.rtf", `{\rtf1 `+strings.Repeat("{", 1000)):        core.CodeTooLarge,
 			kit.WriteFile(t, dir, "program.txt", "\x7fELF\x02\x01\x01\x00\x00\x03"):       core.CodeUnsupported,
 			kit.WriteFile(t, dir, "key", "-----BEGIN OPENSSH PRIVATE KEY-----\nnonsense"): core.CodeUnsupported,
 			filepath.Join(dir, "absent.md"):                                               core.CodeNotFound,

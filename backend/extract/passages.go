@@ -16,7 +16,7 @@ const (
 // Passage is a stretch of one page, short enough for the embedding model's window.
 type Passage struct {
 	Page int
-	// Heading is the path of Markdown headings above the passage: "Travel > Trains".
+	// Heading is the path of headings above the passage: "Travel > Trains".
 	Heading string
 	// Text is exactly as on the page.
 	Text string
@@ -55,7 +55,7 @@ func partEnd(text string) int {
 	return end
 }
 
-// Passages cuts the document so that no passage crosses a page or a Markdown heading, and none of its text is lost.
+// Passages cuts the document so that no passage crosses a page or a heading, and none of its text is lost.
 func (d Document) Passages() []Passage {
 	var passages []Passage
 	var outline outline
@@ -68,7 +68,7 @@ func (d Document) Passages() []Passage {
 			start, hasBody = at, false
 		}
 		for line := range strings.Lines(page.Text) {
-			if level, title := outline.heading(line); level > 0 && d.Format == Markdown {
+			if level, title := outline.heading(line); level > 0 && d.Format.hasHeadings() {
 				// A heading with nothing under it stays with the one that follows.
 				if hasBody {
 					flush()

@@ -3,8 +3,6 @@ package extract
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -14,7 +12,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"hearth/backend/core"
-	"hearth/backend/platform/worker"
 )
 
 const (
@@ -40,21 +37,10 @@ func pdfEngineFailed(err error) error {
 
 func (r *Reader) readPDF(ctx context.Context, path, password string) (Document, error) {
 	texts, err := r.pdf.Call(ctx, pdfTimeLimit, pdfRequest{Path: path, Password: password}, r.cache)
-	if died, ok := errors.AsType[*worker.Died](err); ok {
-		return Document{}, tooHard(path, "the PDF reader stopped on it ("+died.LastWords+")")
-	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return Document{}, tooHard(path, "it took too long")
-	}
 	if err != nil {
-		return Document{}, err
+		return Document{}, workerFailure(path, err)
 	}
 	return Document{Format: PDF, Paged: true, Pages: tidyPages(texts)}, nil
-}
-
-func tooHard(path, why string) error {
-	return core.Fail(core.CodeUnreadable, "Could not read %s: %s.", filepath.Base(path), why).
-		Try("Open it in a PDF viewer, print it to a new PDF, and add that.")
 }
 
 // breakMark is what PDFium leaves where a hyphen ended a line.

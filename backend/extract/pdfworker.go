@@ -20,7 +20,6 @@ import (
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
-	"hearth/backend/core"
 	"hearth/backend/platform/worker"
 )
 
@@ -128,10 +127,8 @@ func readPages(engine pdfium.Pool, request pdfRequest, content io.ReadSeeker, si
 func explainOpening(request pdfRequest, err error) error {
 	name := filepath.Base(request.Path)
 	switch {
-	case errors.Is(err, pdferrors.ErrPassword) && request.Password == "":
-		return core.Fail(CodePassword, "%s is locked with a password.", name).Try("Enter the password, or save a copy without one.")
 	case errors.Is(err, pdferrors.ErrPassword):
-		return core.Fail(CodePassword, "That is not the password of %s.", name).Try("Check it, and enter it again.")
+		return needsPassword(name, request.Password)
 	case errors.Is(err, pdferrors.ErrSecurity):
 		return tooHard(request.Path, "it is protected in a way that only its own viewer can open")
 	}

@@ -45,7 +45,9 @@ func documentSchemas() []database.Schema {
 }
 
 func documentWorkers() map[string]func(args []string) error {
-	return map[string]func([]string) error{embed.WorkerName: embed.Work, extract.PDFWorkerName: extract.PDFWork}
+	workers := extract.Workers()
+	workers[embed.WorkerName] = embed.Work
+	return workers
 }
 
 // Add queues files and folders, by their full paths. Its error names those that are not there.

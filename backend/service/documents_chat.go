@@ -31,7 +31,7 @@ func (d *Documents) attach(ctx context.Context, conversation string, paths []str
 		return err
 	}
 	if report.Indexed == 0 && len(report.Failed) == 0 {
-		return core.Fail(core.CodeUnsupported, "%s holds no PDF, Markdown or text files.", filepath.Base(paths[0])).Try("Attach another file or folder.")
+		return core.Fail(core.CodeUnsupported, "%s holds no documents that Hearth reads.", filepath.Base(paths[0])).Try("Attach another file or folder.")
 	}
 	return documents.Summarise(report.Failed)
 }

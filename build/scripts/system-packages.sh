@@ -5,6 +5,14 @@ exec >&2
 
 has() { command -v "$1" >/dev/null; }
 
+# LibreOffice comes in parts, which lie beside its program.
+has_office() {
+  has soffice || return 1
+  local folder
+  folder=$(dirname "$(readlink -f "$(command -v soffice)")")
+  [ -e "$folder/libswlo.so" ] && [ -e "$folder/libsclo.so" ] && [ -e "$folder/libsdlo.so" ]
+}
+
 case "$(uname -s)" in
   Linux) ;;
   Darwin)
@@ -24,12 +32,12 @@ case "${1:-}" in
     pacman="base-devel gtk3 webkit2gtk-4.1"
     zypper="gcc pkg-config gtk3-devel webkit2gtk3-devel" ;;
   tests)
-    has Xvfb && has xdotool && has dbus-daemon && has gnome-keyring-daemon && has fc-list && exit 0
-    purpose="to test its window and its use of the keyring"
-    apt="xvfb xdotool dbus gnome-keyring fontconfig"
-    dnf="xorg-x11-server-Xvfb xdotool dbus-daemon gnome-keyring fontconfig"
-    pacman="xorg-server-xvfb xdotool dbus gnome-keyring fontconfig"
-    zypper="xorg-x11-server-Xvfb xdotool dbus-1 gnome-keyring fontconfig" ;;
+    has Xvfb && has xdotool && has dbus-daemon && has gnome-keyring-daemon && has fc-list && has git && has python3 && has_office && exit 0
+    purpose="to test its window, the keyring, commands and old Office files"
+    apt="xvfb xdotool dbus gnome-keyring fontconfig git python3 libreoffice-writer libreoffice-calc libreoffice-impress"
+    dnf="xorg-x11-server-Xvfb xdotool dbus-daemon gnome-keyring fontconfig git python3 libreoffice-writer libreoffice-calc libreoffice-impress"
+    pacman="xorg-server-xvfb xdotool dbus gnome-keyring fontconfig git python libreoffice-fresh"
+    zypper="xorg-x11-server-Xvfb xdotool dbus-1 gnome-keyring fontconfig git python3 libreoffice-writer libreoffice-calc libreoffice-impress" ;;
   bench)
     has rg && has git && exit 0
     purpose="to compare its speed with that of ripgrep and git"

@@ -30,7 +30,7 @@ func TestFolderIsSifted(t *testing.T) {
 	report := f.add("", f.dir, filepath.Join(f.dir, "typo.txt"))
 	assert.Equal(t, [2]int{3, 4}, [2]int{report.Indexed, report.Skipped})
 	require.Len(t, report.Failed, 2)
-	assert.ErrorContains(t, Summarise(report.Failed), "typo.txt. blank.txt is empty.")
+	assert.ErrorContains(t, Summarise(report.Failed), "typo.txt. blank.txt has no text.")
 	assert.Equal(t, map[string]string{"a.txt": "ready", "b.MD": "ready", "README": "ready", "blank.txt": "failed"}, f.states())
 }
 

@@ -28,7 +28,7 @@
   {#if status.problem}<ProblemNote problem={status.problem} onretry={status.reload} />{/if}
   {#if empty}
     <div class="drop">
-      <EmptyState icon={Files} title="Add your first document" description="Drop PDF, Markdown or text files on this window, or whole folders. They stay where they are, and Hearth reads them on this computer.">
+      <EmptyState icon={Files} title="Add your first document" description="Drop PDFs, Office files, e-books, web pages, mail or notes on this window, or whole folders. They stay where they are, and Hearth reads them on this computer.">
         {@render addButtons()}
       </EmptyState>
     </div>

@@ -68,7 +68,7 @@
     {#each shown.files as file (file.path)}
       <FileRow {file} />
     {:else}
-      <p class="none muted">{status.progress ? 'Looking for documents…' : 'There are no PDF, Markdown or text files here yet.'}</p>
+      <p class="none muted">{status.progress ? 'Looking for documents…' : 'There are no documents that Hearth reads here yet.'}</p>
     {/each}
   </Section>
 {/if}
