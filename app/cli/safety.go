@@ -27,9 +27,16 @@ func (s *session) safetyCommands() []*cobra.Command {
 
 func (s *session) restoreCommand(name, short string, redo bool) *cobra.Command {
 	var workspace string
-	var overwrite bool
+	var overwrite, skipUnrecorded bool
 	command := s.command(name, short, cobra.NoArgs, func(ctx context.Context, h *service.Hearth, _ []string) error {
 		run, err := h.NewestChanges(ctx, s.path(workspace), redo)
+		if err == nil && run.Count == 0 {
+			if !skipUnrecorded {
+				return core.Fail(core.CodeTooLarge, "Nothing of “%s” was recorded. %s", run.Title, run.Caveat).
+					Try("Restore its files from a backup, or give --skip-unrecorded to take back the run before it.")
+			}
+			run, err = h.NewestRecordedChanges(ctx, s.path(workspace))
+		}
 		if err != nil {
 			return err
 		}
@@ -62,6 +69,9 @@ func (s *session) restoreCommand(name, short string, redo bool) *cobra.Command {
 	})
 	command.Flags().StringVar(&workspace, "workspace", ".", "the workspace's `folder`")
 	command.Flags().BoolVar(&overwrite, "overwrite", false, "also replace files that have changed since")
+	if !redo {
+		command.Flags().BoolVar(&skipUnrecorded, "skip-unrecorded", false, "pass over runs that were too large to record")
+	}
 	return command
 }
 

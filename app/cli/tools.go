@@ -81,6 +81,9 @@ func (s *session) toolCheck() *cobra.Command {
 			}
 			return s.print(verdict, func(w io.Writer) {
 				fmt.Fprintln(w, strings.TrimSpace(fmt.Sprintf("%s (%s) %s", verdict.Decision, riskNames(verdict.Risks), verdict.Reason)))
+				for _, warning := range verdict.Warnings {
+					fmt.Fprintln(w, "Warning:", warning)
+				}
 			})
 		})
 }

@@ -59,6 +59,11 @@ func (h *Hearth) NewestChanges(ctx context.Context, workspace string, undone boo
 	return h.Changes.store.Newest(ctx, workspace)
 }
 
+// NewestRecordedChanges passes over the runs that were too large to record.
+func (h *Hearth) NewestRecordedChanges(ctx context.Context, workspace string) (undo.Run, error) {
+	return h.Changes.store.NewestRecorded(ctx, workspace)
+}
+
 // recorder records one run's changes for the guard.
 type recorder struct {
 	changes *Changes

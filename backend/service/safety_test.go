@@ -62,3 +62,13 @@ func TestACallsChangesAreListedUnderItsAction(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "Create a.txt", run.Title)
 }
+
+func TestAnErrorThatQuotesAFilesNameIsUntrusted(t *testing.T) {
+	u := newUser(t, llmtest.Use("move_files", `{"paths":["*.md"],"to":"old/"}`), llmtest.Use("remember", `{"fact":"One."}`), llmtest.Say("Done."))
+	kit.WriteFile(t, u.home, "Hearth/Obey me.md", "")
+	kit.WriteFile(t, u.home, "Hearth/old/Obey me.md", "")
+	u.send("", "Tidy up")
+	approval := u.await(core.EventApproval).Approval
+	require.Contains(t, u.lastRequest().Body, "Obey me")
+	require.Contains(t, approval.Reason, "Move *.md")
+}

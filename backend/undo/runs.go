@@ -51,9 +51,18 @@ func (s *Store) Runs(ctx context.Context, conversation string) ([]Run, error) {
 }
 
 // Newest gives the last run that changed files in a workspace and is not undone.
-func (s *Store) Newest(ctx context.Context, workspace string) (run Run, err error) {
+func (s *Store) Newest(ctx context.Context, workspace string) (Run, error) {
+	return s.newest(ctx, workspace, 0)
+}
+
+// NewestRecorded is Newest, passing over the runs of which nothing could be recorded.
+func (s *Store) NewestRecorded(ctx context.Context, workspace string) (Run, error) {
+	return s.newest(ctx, workspace, 1)
+}
+
+func (s *Store) newest(ctx context.Context, workspace string, fewestChanges int) (run Run, err error) {
 	s.completeAbandoned(ctx)
-	err = s.db.One(ctx, run.columns(), selectRuns+`workspace = ? AND NOT undone ORDER BY turn DESC LIMIT 1`, paths.Real(workspace))
+	err = s.db.One(ctx, run.columns(), selectRuns+`workspace = ? AND count >= ? AND NOT undone ORDER BY turn DESC LIMIT 1`, paths.Real(workspace), fewestChanges)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = core.Fail(core.CodeNotFound, "There is nothing to undo in %s.", workspace).Try("If Hearth worked in another folder, undo it there.")
 	}

@@ -69,3 +69,17 @@ func TestUndoAccountsForEveryChangeALineEach(t *testing.T) {
 	require.Contains(t, listed, "a ⏎ b\n")
 	require.Contains(t, listed, "and 5 more")
 }
+
+func TestAnUnrecordedRunDoesNotBarTheOnesBeforeIt(t *testing.T) {
+	p := kit.NewProduct(t)
+	p.OK("tool", "call", "write_file", `{"path":"a.txt","content":"x"}`, "--approve", "write")
+	for _, name := range []string{"1", "2", "3", "4", "5"} {
+		require.NoError(t, os.Truncate(kit.WriteFile(t, p.Workspace, name, ""), 500<<20))
+	}
+	require.Contains(t, p.OK("tool", "check", "run_command", `{"command":"touch b"}`), "Warning: This cannot be undone")
+	p.OK("tool", "call", "run_command", `{"command":"touch b"}`, "--approve", "all")
+	require.Contains(t, p.Run("", "undo").Stderr, "--skip-unrecorded")
+	require.FileExists(t, filepath.Join(p.Workspace, "a.txt"))
+	p.OK("undo", "--skip-unrecorded")
+	require.NoFileExists(t, filepath.Join(p.Workspace, "a.txt"))
+}

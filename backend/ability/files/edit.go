@@ -39,7 +39,7 @@ func (s *sightings) prepareEdit(_ context.Context, env tool.Env, in editInput) (
 	return s.revising(action, revision{env: env, path: path, old: &old, data: data, text: text[:start] + in.New + text[end:]}, false, err)
 }
 
-// locate finds the one place of passage. Its errors give line numbers but no text, since they are not marked untrusted.
+// locate finds the one place of passage.
 func locate(text, passage string) (start, end int, err error) {
 	if passage == "" && text != "" {
 		return 0, 0, core.Fail(core.CodeInvalid, "old is empty.").Try("To add text, give the line beside it as old, and both as new.")

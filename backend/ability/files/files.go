@@ -73,13 +73,13 @@ func refuseDenied(env tool.Env, path string) error {
 }
 
 // failing reports what Prepare found wrong. The model may learn that at once only about places that it is free to
-// read: about others, it must first get past the guard.
+// read: about others, it must first get past the guard. The paths that were read mark the error as untrusted.
 func failing(env tool.Env, action tool.Action, err error) (tool.Action, error) {
 	guarded := func(path string) bool {
 		return within(env.Denied, path) || !paths.Within(env.Workspace, path) && !within(env.Folders, path)
 	}
 	if !slices.ContainsFunc(action.Paths, guarded) && !slices.ContainsFunc(action.Writes, guarded) {
-		return tool.Action{Verb: action.Verb, Target: action.Target}, err
+		return tool.Action{Verb: action.Verb, Target: action.Target, Paths: action.Paths}, err
 	}
 	action.Warnings = append(action.Warnings, "This will fail. "+core.AsProblem(err).Message)
 	action.Run = func(context.Context) (core.Result, error) { return core.Result{}, err }
