@@ -78,7 +78,7 @@ func thisInvocation() (cli.Invocation, error) {
 	}()
 	isTerminal := func(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 	return cli.Invocation{
-		Args: os.Args[1:], Dir: dir, Env: service.ProcessEnvironment(), Interrupts: interrupts,
+		Args: os.Args[1:], Dir: dir, Env: service.ProcessEnvironment(), Interrupts: interrupts, DropTypedAhead: dropTypedAhead,
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		CanAsk: isTerminal(os.Stdin), CanStream: isTerminal(os.Stdout), CanDraw: isTerminal(os.Stderr) && enableEscapes(os.Stderr),
 	}, err

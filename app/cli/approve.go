@@ -23,9 +23,7 @@ func (s *session) approve(ctx context.Context, approval core.Approval) (core.Ans
 		s.note("  and %d more", more)
 	}
 	s.note("%s Risk: %s.", approval.Reason, riskNames(approval.Risks))
-	for _, warning := range approval.Warnings {
-		s.note("Warning: %s", warning)
-	}
+	s.warn(approval.Warnings)
 	keys := map[string]core.Choice{"yes": core.ChoiceOnce, "no": core.ChoiceDeny}
 	for _, option := range []struct {
 		key, text string
@@ -57,5 +55,11 @@ func (s *session) approve(ctx context.Context, approval core.Approval) (core.Ans
 			return core.Answer{Choice: choice, Reason: reason}, nil
 		}
 		s.note("Answer with one of the letters above.")
+	}
+}
+
+func (s *session) warn(warnings []string) {
+	for _, warning := range warnings {
+		s.note("Warning: %s", warning)
 	}
 }

@@ -79,6 +79,8 @@ func (s *session) answer(ctx context.Context, h *service.Hearth, q question, tex
 	done, err := h.Ask(ctx, request, terminal, func(event core.Event) {
 		view.show(event)
 		if event.Type == core.EventApproval {
+			// What was typed while the model worked was not meant for this question.
+			s.DropTypedAhead()
 			// Without an answer the run is being stopped, and one that comes too late changes nothing.
 			if answer, err := s.approve(ctx, *event.Approval); err == nil || ctx.Err() == nil {
 				_ = h.Chats.Answer(event.Approval.ID, answer)

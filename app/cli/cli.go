@@ -34,6 +34,8 @@ type Invocation struct {
 	CanAsk, CanStream, CanDraw bool
 	// Interrupts receives on each Ctrl-C.
 	Interrupts <-chan struct{}
+	// DropTypedAhead discards what has been typed at the terminal and not yet read. It is set where CanAsk is.
+	DropTypedAhead func()
 }
 
 // errReported ends a command that has already said what went wrong.

@@ -47,7 +47,9 @@ func (v *runView) show(event core.Event) {
 		v.showStep(event.Entry.Message)
 	case core.EventDone:
 		v.showEnd(event)
-	case core.EventCall, core.EventApproval, core.EventQueue:
+	case core.EventCall:
+		v.warn(event.Call.Warnings)
+	case core.EventApproval, core.EventQueue:
 	}
 }
 

@@ -91,7 +91,7 @@ func (s *session) toolCheck() *cobra.Command {
 func (s *session) toolCall() *cobra.Command {
 	return s.callCommand("call", "Run one tool, through the guard",
 		func(ctx context.Context, h *service.Hearth, terminal service.Terminal, call core.Call) error {
-			result, err := h.CallTool(ctx, terminal, call, s.approve)
+			result, err := h.CallTool(ctx, terminal, call, s.approve, func(card core.Outcome) { s.warn(card.Warnings) })
 			if err != nil {
 				return err
 			}

@@ -59,6 +59,8 @@ func Forward(ctx context.Context, home string, invocation cli.Invocation) (code 
 			_, _ = invocation.Stderr.Write(next.Data)
 		case frameWantInput:
 			go sendInput(out, invocation.Stdin)
+		case frameDropInput:
+			invocation.DropTypedAhead()
 		default:
 			return next.Code, true
 		}

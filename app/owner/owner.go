@@ -43,6 +43,7 @@ const (
 	frameStdout frameKind = iota + 1
 	frameStderr
 	frameWantInput
+	frameDropInput
 	frameExit
 	// From the command.
 	frameInput
@@ -176,7 +177,7 @@ func serve(ctx context.Context, conn net.Conn, run func(context.Context, cli.Inv
 	code := run(ctx, cli.Invocation{
 		Args: asked.Args, Dir: asked.Dir, Env: asked.Env, CanAsk: asked.CanAsk, CanDraw: asked.CanDraw, CanStream: asked.CanStream,
 		Stdin: &remoteInput{ctx: ctx, out: out, frames: input}, Stdout: remoteOutput{out, frameStdout}, Stderr: remoteOutput{out, frameStderr},
-		Interrupts: interrupts,
+		Interrupts: interrupts, DropTypedAhead: func() { _ = out.send(frame{Kind: frameDropInput}) },
 	})
 	_ = out.send(frame{Kind: frameExit, Code: code})
 }

@@ -85,6 +85,8 @@ type Outcome struct {
 	Status CallStatus `json:"status"`
 	// Approved marks a call that the user was asked about, and allowed.
 	Approved bool `json:"approved,omitempty"`
+	// Warnings are for the user, on a running call that nobody was asked about.
+	Warnings []string `json:"warnings,omitempty"`
 	// Run is set where the call's changes to files were recorded, for undo, under that run.
 	Run    string `json:"run,omitempty"`
 	Result Result `json:"result"`

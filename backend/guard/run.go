@@ -36,6 +36,7 @@ func (s *Session) Run(ctx context.Context, call core.Call, action tool.Action, u
 			err = s.guard.logUpdate(ctx, line, core.CallRunning, "")
 		}
 	case Allow:
+		card.Warnings = verdict.Warnings
 	}
 	if err = cmp.Or(err, ctx.Err()); err == nil {
 		card, err = s.perform(ctx, card, action, report)
@@ -54,8 +55,9 @@ func (s *Session) Run(ctx context.Context, call core.Call, action tool.Action, u
 
 func (s *Session) perform(ctx context.Context, card core.Outcome, action tool.Action, report func(core.Outcome)) (_ core.Outcome, err error) {
 	card.Status = core.CallRunning
+	report(card)
+	card.Warnings = nil
 	running := card
-	report(running)
 	showing := tool.WithShow(ctx, func(view core.View) {
 		shown := running
 		shown.Result.View = &view

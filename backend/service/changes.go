@@ -5,6 +5,8 @@ import (
 	"context"
 	"os"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hearth/backend/core"
 	"hearth/backend/guard"
 	"hearth/backend/platform/paths"
@@ -47,7 +49,7 @@ func (c *Changes) restore(ctx context.Context, verb string, act func(context.Con
 		return conflicts, err
 	}
 	// On a full disk the log cannot be written, and the undo's own outcome matters more.
-	_ = c.guard.LogUser(ctx, run.Conversation, verb, "the changes of “"+run.Title+"”", err)
+	_ = c.guard.LogUser(ctx, run.Conversation, verb, english.Plural(run.Count, "change", "")+" in "+run.Workspace, err)
 	return []string{}, err
 }
 

@@ -160,7 +160,7 @@ func (c *Chats) Delete(id string) error {
 		<-r.ended
 	}
 	c.shell.StopConversation(id)
-	if err := errors.Join(c.documents.forget(id), c.safety.guard.Forget(c.base.life, id)); err != nil {
+	if err := errors.Join(c.documents.forget(id), c.safety.guard.Forget(c.base.life, id), c.changes.store.Forget(c.base.life, id)); err != nil {
 		return err
 	}
 	defer c.base.feed.changed(TopicConversations)

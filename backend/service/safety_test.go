@@ -56,7 +56,7 @@ func TestTheDefaultWorkspaceComesBackAfterItWasDeleted(t *testing.T) {
 func TestACallsChangesAreListedUnderItsAction(t *testing.T) {
 	u := newUser(t)
 	terminal := Terminal{Workspace: t.TempDir(), Approved: core.Risks()}
-	_, err := u.CallTool(t.Context(), terminal, core.Call{Name: "write_file", Arguments: `{"path":"a.txt","content":"x"}`}, nil)
+	_, err := u.CallTool(t.Context(), terminal, core.Call{Name: "write_file", Arguments: `{"path":"a.txt","content":"x"}`}, nil, func(core.Outcome) {})
 	require.NoError(t, err)
 	run, err := u.NewestChanges(t.Context(), terminal.Workspace, false)
 	require.NoError(t, err)

@@ -47,12 +47,12 @@ func (h *Hearth) CheckTool(ctx context.Context, terminal Terminal, call core.Cal
 }
 
 // CallTool runs one call through the guard, as a run of its own. The result's text is as a model would read it.
-func (h *Hearth) CallTool(ctx context.Context, terminal Terminal, call core.Call, ask guard.Asker) (core.Result, error) {
+func (h *Hearth) CallTool(ctx context.Context, terminal Terminal, call core.Call, ask guard.Asker, report func(core.Outcome)) (core.Result, error) {
 	session, action, err := h.prepareTool(ctx, terminal, call, ask)
 	if err != nil {
 		return core.Result{}, err
 	}
-	card, err := session.Run(ctx, call, action, "", func(core.Outcome) {})
+	card, err := session.Run(ctx, call, action, "", report)
 	card.Result.Text = agent.ResultText(card.Result)
 	return card.Result, err
 }

@@ -104,3 +104,9 @@ func (r Run) usable() error {
 	}
 	return nil
 }
+
+// Forget drops a deleted conversation's words from its runs, which can still be undone.
+func (s *Store) Forget(ctx context.Context, conversation string) error {
+	_, err := s.db.Exec(ctx, `UPDATE undo_runs SET title = 'a deleted conversation' WHERE conversation = ?`, conversation)
+	return err
+}

@@ -3,6 +3,7 @@ package product
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -82,4 +83,20 @@ func TestAnUnrecordedRunDoesNotBarTheOnesBeforeIt(t *testing.T) {
 	require.FileExists(t, filepath.Join(p.Workspace, "a.txt"))
 	p.OK("undo", "--skip-unrecorded")
 	require.NoFileExists(t, filepath.Join(p.Workspace, "a.txt"))
+}
+
+func TestAFlagThatApprovesStillHearsTheWarnings(t *testing.T) {
+	p, _ := scripted(t, llmtest.Use("start_process", `{"command":"sleep 600"}`), llmtest.Say("Started."))
+	for _, args := range [][]string{{"ask", "Go"}, {"tool", "call", "start_process", `{"command":"sleep 600"}`}} {
+		require.Equal(t, 1, strings.Count(p.Run("", append(args, "--approve", "all")...).Stderr, "cannot be undone"), args)
+	}
+}
+
+func TestADeletedConversationsWordsLeaveTheLogAndItsChangesStayUndoable(t *testing.T) {
+	p, _ := scripted(t, llmtest.Use("write_file", `{"path":"a.txt","content":"x"}`), llmtest.Say("Done."))
+	done, _ := p.Ask("--approve", "write", "My private request")
+	p.OK("undo")
+	p.OK("conversation", "delete", done.Conversation)
+	require.NotContains(t, p.OK("redo")+p.OK("audit"), "private")
+	require.FileExists(t, filepath.Join(p.Workspace, "a.txt"))
 }
