@@ -26,6 +26,10 @@ func (s *session) evalCommand() *cobra.Command {
 			for _, c := range cases {
 				s.showProgress(core.Progress{Label: c.ID + ": " + c.Title})
 				score, err := c.Run(ctx, h, eval.Subject{Model: model, Env: s.Env})
+				// A case may take minutes, so its line does not wait for the others.
+				if err == nil && !s.json {
+					err = s.print(score, func(w io.Writer) { writeScore(w, score) })
+				}
 				if err != nil {
 					return err
 				}
@@ -34,7 +38,6 @@ func (s *session) evalCommand() *cobra.Command {
 				}
 			}
 			err = s.print(map[string]any{"cases": scores, "passed": passed, "failed": len(scores) - passed}, func(w io.Writer) {
-				writeScores(w, scores)
 				fmt.Fprintf(w, "%d of %d passed with %s\n", passed, len(scores), scores[0].Model)
 			})
 			if err == nil && passed < len(scores) {
@@ -66,12 +69,10 @@ func chosenCases(ids []string) ([]eval.Case, error) {
 	return chosen, nil
 }
 
-func writeScores(w io.Writer, scores []eval.Score) {
-	for _, score := range scores {
-		verdict := "pass"
-		if !score.Passed {
-			verdict, score.Title = "FAIL", score.Title+": "+score.Reason
-		}
-		fmt.Fprintf(w, "%s  %-3s %2d steps %6d tokens %5.0f s  %s\n", verdict, score.ID, score.Steps, score.Tokens, score.Seconds, score.Title)
+func writeScore(w io.Writer, score eval.Score) {
+	verdict := "pass"
+	if !score.Passed {
+		verdict, score.Title = "FAIL", score.Title+": "+score.Reason
 	}
+	fmt.Fprintf(w, "%s  %-3s %2d steps %6d tokens %5.0f s  %s\n", verdict, score.ID, score.Steps, score.Tokens, score.Seconds, score.Title)
 }

@@ -216,7 +216,7 @@ func TestTheUsersWordsFollowThePassagesUnlabelled(t *testing.T) {
 		{Message: core.Message{Role: core.RoleUser, Text: "What is the rent?"}},
 		{Message: core.Message{Role: core.RolePassages, Outcome: found}},
 	})
-	require.Equal(t, "Passages from the user's documents:\n\n[1] a.md:\nRent is 5.\n\n(End of the passages.)\n\nWhat is the rent?", messages[0].Text)
+	require.Equal(t, "Passages from the user's documents:\n\n[1] a.md:\nRent is 5.\n\n(End of the passages. If they hold the answer, give it in your own words.)\n\nWhat is the rent?", messages[0].Text)
 }
 
 func TestRewordingASearchThatFindsTheSamePassagesIsRepetition(t *testing.T) {

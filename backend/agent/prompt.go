@@ -99,7 +99,7 @@ func (p *prompt) question(lead []string, message core.Message, following []core.
 			continue
 		}
 		// With a label before the user's words in place of this ending, small models copy the passages out.
-		parts = append(parts, "Passages from the user's documents:", p.resultText(result), "(End of the passages.)")
+		parts = append(parts, "Passages from the user's documents:", p.resultText(result), "(End of the passages. If they hold the answer, give it in your own words.)")
 	}
 	p.user(append(parts, message.Text))
 }
