@@ -89,7 +89,7 @@ func TestMemoryIsSavedEditedAndSwitched(t *testing.T) {
 	a.click("3 tools")
 	a.clickAt(a.middleOf(`[role=switch][aria-label=Memory]`))
 	a.shotInBothThemes("capabilities")
-	a.clickAt(a.middleOf(`nav[aria-label="Settings sections"] button:nth-child(5)`))
+	a.clickAt(a.locate(`[...document.querySelectorAll("nav button")].filter((e) => e.innerText.trim() === "Memory")`))
 	a.see("main", "neither reads nor saves")
 	a.click("Forget this memory")
 	a.see("main", "Nothing remembered yet")
