@@ -40,6 +40,7 @@ test: build
 
 test-full: test-models
 	@build/scripts/system-packages.sh tests
+	@build/scripts/system-packages.sh office
 	$(TEST_ENV) go test -tags $(TAGS),full -count=1 -p 1 -timeout 40m -v ./... | awk -f build/scripts/no-skips.awk
 
 test-models: build
@@ -55,6 +56,7 @@ bench: test-models
 lint: system $(LINT) $(PAGE)
 	$(LINT) run --build-tags $(TAGS),full ./...
 	GOOS=windows $(LINT) run --build-tags desktop,production ./...
+	GOOS=darwin CGO_ENABLED=0 $(LINT) run --build-tags bindings ./backend/... ./build/bindings
 	npm --prefix frontend run lint
 	npm --prefix frontend run check
 

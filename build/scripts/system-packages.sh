@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the system packages that `build`, the full `tests` or `bench` need, if any is missing. It says so first.
+# Installs the system packages of one group (build, tests, office or bench), if any is missing. It says so first.
 set -euo pipefail
 exec >&2
 
@@ -32,12 +32,19 @@ case "${1:-}" in
     pacman="base-devel gtk3 webkit2gtk-4.1"
     zypper="gcc pkg-config gtk3-devel webkit2gtk3-devel" ;;
   tests)
-    has Xvfb && has xdotool && has dbus-daemon && has gnome-keyring-daemon && has fc-list && has git && has python3 && has_office && exit 0
-    purpose="to test its window, the keyring, commands and old Office files"
-    apt="xvfb xdotool dbus gnome-keyring fontconfig git python3 libreoffice-writer libreoffice-calc libreoffice-impress"
-    dnf="xorg-x11-server-Xvfb xdotool dbus-daemon gnome-keyring fontconfig git python3 libreoffice-writer libreoffice-calc libreoffice-impress"
-    pacman="xorg-server-xvfb xdotool dbus gnome-keyring fontconfig git python libreoffice-fresh"
-    zypper="xorg-x11-server-Xvfb xdotool dbus-1 gnome-keyring fontconfig git python3 libreoffice-writer libreoffice-calc libreoffice-impress" ;;
+    has Xvfb && has xdotool && has dbus-daemon && has gnome-keyring-daemon && has fc-list && has git && has python3 && exit 0
+    purpose="to test its window, the keyring and commands"
+    apt="xvfb xdotool dbus gnome-keyring fontconfig git python3"
+    dnf="xorg-x11-server-Xvfb xdotool dbus-daemon gnome-keyring fontconfig git python3"
+    pacman="xorg-server-xvfb xdotool dbus gnome-keyring fontconfig git python"
+    zypper="xorg-x11-server-Xvfb xdotool dbus-1 gnome-keyring fontconfig git python3" ;;
+  office)
+    has_office && exit 0
+    purpose="to test its reading of Office files"
+    apt="libreoffice-writer libreoffice-calc libreoffice-impress"
+    dnf=$apt
+    pacman="libreoffice-fresh"
+    zypper=$apt ;;
   bench)
     has rg && has git && exit 0
     purpose="to compare its speed with that of ripgrep and git"
@@ -45,7 +52,7 @@ case "${1:-}" in
     dnf="ripgrep git"
     pacman="ripgrep git"
     zypper="ripgrep git" ;;
-  *) echo "usage: $0 build|tests|bench"; exit 2 ;;
+  *) echo "usage: $0 build|tests|office|bench"; exit 2 ;;
 esac
 
 if has apt-get; then install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $apt"
